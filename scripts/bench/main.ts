@@ -1,4 +1,4 @@
-// Times push-guard and its peers through real git commands, and prints a Markdown table. docs/performance.md has the method.
+// Times push-guard and its peers through real git commands, and prints a Markdown table. docs/contributing/performance.md has the method.
 
 import { execFileSync } from 'node:child_process'
 import { availableParallelism, loadavg } from 'node:os'

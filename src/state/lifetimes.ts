@@ -5,7 +5,7 @@ export interface Lifetime {
   most: number
 }
 
-/** By folder of the state. docs/architecture.md repeats the days. */
+/** By folder of the state. docs/contributing/architecture.md repeats the days. */
 export const LIFETIMES: Readonly<Record<string, Lifetime>> = {
   ahead: { days: 1, most: 100 },
   answers: { days: 30, most: 500 },
