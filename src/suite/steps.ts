@@ -14,6 +14,8 @@ export interface RunOptions {
   label: string
   progress: (text: string | undefined) => void
   meanwhile?: () => void
+  /** A private folder for the runners' reports, which its owner removes even after a kill. */
+  scratch?: string
 }
 
 const MAX_STARTS = 6

@@ -10,11 +10,22 @@ export interface Failure {
   isWholeFile?: boolean
 }
 
-/** What a runner's output tells. A count is absent where it does not. */
+export interface TestResult {
+  /** From the repository's root; for go test, the package. */
+  file?: string
+  /** Spelled as a failure's name is. */
+  name: string
+  outcome: 'passed' | 'failed' | 'skipped'
+}
+
+/** What a runner's report or output tells. A count is absent where it does not. */
 export interface Tally {
   passed?: number
   failed?: number
+  skipped?: number
   failures: Failure[]
+  /** Every test of the run. Absent unless the list is whole. */
+  tests?: TestResult[]
   /** The runner gave up at a failure, so later tests did not run. */
   stoppedEarly?: boolean
 }
