@@ -113,7 +113,7 @@ other_hooks() {
       case $path in */push-guard-hooks) path= ;; esac
     done
     case ${path%/} in
-      '' | githooks | */githooks | githooks/_ | */githooks/_ | *.husky | *.husky/_) ;;
+      '' | githooks | */githooks | githooks/_ | */githooks/_ | *.guard-hooks/_ | *.husky | *.husky/_) ;;
       *) [ "$path" -ef "$here" ] || [ "$path" -ef "$git_hooks" ] || { script=$path/$hook && run_script "$@"; } ;;
     esac
   fi

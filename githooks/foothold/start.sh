@@ -39,11 +39,11 @@ needs_upkeep() {
   done
   # Git runs these so often that they have no file here until something needs them.
   for name in $busy_hooks; do
-    [ -f "$here/$name" ] || [ -x "$git_hooks/$name" ] || [ -f "$project/.husky/$name" ] || [ -f "$project/githooks/$name" ] && return 0
+    [ -f "$here/$name" ] || [ -x "$git_hooks/$name" ] || [ -f "$project/.husky/$name" ] || [ -f "$committed/$name" ] && return 0
   done
   # This commit is older than the guard, or the project has dropped it.
   case $hook in commit-msg | pre-push) ;; *) return 1 ;; esac
-  [ ! -f "$project/githooks/push-guard.sh" ] && ! git cat-file -e "HEAD:${folder}githooks/push-guard.sh" 2>/dev/null
+  [ ! -f "$committed/push-guard.sh" ] && ! git cat-file -e "HEAD:${committed#./}/push-guard.sh" 2>/dev/null
 }
 if needs_upkeep && [ -f "$here/package/dist/guard.js" ] && command -v node >/dev/null; then
   node "$here/package/dist/guard.js" hook upkeep </dev/null
@@ -56,7 +56,7 @@ if needs_upkeep && [ -f "$here/package/dist/guard.js" ] && command -v node >/dev
 fi
 
 export PATH="node_modules/.bin:$PATH"
-script=$project/githooks/$hook
+script=$committed/$hook
 [ -f "$script" ] || return 0
 
 has_own_lines= has_launcher=

@@ -7,8 +7,9 @@ export const FOOTHOLD = 'push-guard-hooks'
 export const INCLUDE_KEY = 'includeif.gitdir:**.path'
 export const FOOTHOLD_CONFIG = `${FOOTHOLD}/config`
 
-/** Set in that file: the project's folder from the root, and how git reaches the foothold. */
+/** Set in that file: the project's folder from the root, the name of its hooks folder, and how git reaches the foothold. */
 export const FOLDER_KEY = 'push-guard.folder'
+export const HOOKS_KEY = 'push-guard.hooks'
 export const ROUTE_KEY = 'push-guard.route'
 
 /**

@@ -1,9 +1,9 @@
 // The `bypass` rule: the ways round the hooks that show in a command.
 
 import { posix } from 'node:path'
+import { hookFilePaths } from '../core/hooks-folder.js'
 import type { Finding } from '../core/report.js'
 import { AGENT_MARKERS } from '../host/agent.js'
-import { HOOKS_FOLDER } from '../project/hook-files.js'
 import { isKnown, isPackageManager, programName, type Invocation, UNKNOWN } from '../shell/invocation.js'
 import { type Arguments, readOptions } from '../shell/options.js'
 import type { Clone } from './clone.js'
@@ -21,7 +21,7 @@ const HOOKED_VERBS = ['commit', 'push', 'merge', 'pull', 'rebase', 'am', 'cherry
 
 function movesHooks([key, value]: Setting, clone: Clone): boolean {
   if (key === 'core.hookspath')
-    return value?.replace(/^\.\/|\/$/g, '') !== posix.join(clone.folder(), HOOKS_FOLDER, '_')
+    return !hookFilePaths(clone.folder(), '_').includes(value?.replace(/^\.\/|\/$/g, '') ?? '')
   // An included file can set anything, and one of them leads to the hooks in the git folder.
   if (/^include(?:if)?\./.test(key)) return true
   return key === '*' || key === 'core.*' || (key === TOWN_HOOK_KEY && isOff(value))

@@ -1,7 +1,7 @@
-import { posix } from 'node:path'
+import { hookFilePaths } from '../core/hooks-folder.js'
 import type { Finding, RuleName } from '../core/report.js'
 import { hooksAreLive } from '../install/live.js'
-import { type GuardHook, HOOKS_FOLDER } from '../project/hook-files.js'
+import type { GuardHook } from '../project/hook-files.js'
 import { isKnown } from '../shell/invocation.js'
 import { pathFrom } from '../shell/state.js'
 import type { Clone } from './clone.js'
@@ -36,8 +36,8 @@ function hookFolder({ gitDir, workTree, folders: [folder = ''] }: GitCall, { rep
 /** On a commit from before the guard only the foothold is left, which a moved clone's new worktree may not reach. */
 function leftHookBehind(clone: Clone, hook: GuardHook): boolean {
   if (clone.head === 'HEAD' || !isKnown(clone.head)) return false
-  const path = posix.join(clone.folder(), HOOKS_FOLDER, hook)
-  const isIn = (revision: string): boolean => clone.lookUp(`${revision}:${path}`) !== undefined
+  const isIn = (revision: string): boolean =>
+    hookFilePaths(clone.folder(), hook).some((path) => clone.lookUp(`${revision}:${path}`) !== undefined)
   return !isIn(clone.head) && isIn('HEAD') && clone.resolve('HEAD') !== undefined
 }
 

@@ -2,9 +2,10 @@
 
 import { dirname, join, resolve, sep } from 'node:path'
 import { FOOTHOLD } from '../core/foothold.js'
+import { HOOKS_FOLDERS } from '../core/hooks-folder.js'
 import type { Finding } from '../core/report.js'
 import { activeHooksFolder } from '../install/live.js'
-import { GUARD_HOOKS, HOOKS_FOLDER, LAUNCHER } from '../project/hook-files.js'
+import { GUARD_HOOKS, LAUNCHER } from '../project/hook-files.js'
 import { globMatcher } from '../settings/globs.js'
 import { isKnown, UNKNOWN } from '../shell/invocation.js'
 import { couldBeGuardFile } from '../shell/matters.js'
@@ -43,16 +44,12 @@ function guardFiles(clone: Clone): GuardFile[] {
 
   const project = join(cwd, clone.folder())
   const live = activeHooksFolder(clone.repo, clone.hookConfig())
-  const hookFolders = [
-    join(project, HOOKS_FOLDER),
-    join(commonDir, 'hooks'),
-    live,
-    ...(live.endsWith('_') ? [dirname(live)] : []),
-  ]
+  const committed = HOOKS_FOLDERS.map((name) => join(project, name))
+  const hookFolders = [...committed, join(commonDir, 'hooks'), live, ...(live.endsWith('_') ? [dirname(live)] : [])]
   const hooks = [
     ...hookFolders.flatMap((folder) => GUARD_HOOKS.map((name) => join(folder, name))),
     ...GUARD_HOOKS.map((name) => join(commonDir, 'hooks', `${name}.legacy`)),
-    ...[LAUNCHER, '_'].map((name) => join(project, HOOKS_FOLDER, name)),
+    ...committed.flatMap((folder) => [join(folder, LAUNCHER), join(folder, '_')]),
     join(live, 'h'),
     join(commonDir, FOOTHOLD),
   ]
@@ -123,7 +120,9 @@ export function judgeFileChange(change: FileChange, folders: readonly string[], 
   return folders.flatMap((folder) => {
     const path = pathFrom(folder, change.path)
     // After a folder that can't be told, the guard's own names still say what is meant.
-    const tail = isKnown(path) ? undefined : /(?:^|\/)((?:githooks|\.git\/push-guard)(?:\/.*)?)$/.exec(change.path)?.[1]
+    const tail = isKnown(path)
+      ? undefined
+      : /(?:^|\/)((?:githooks|\.guard-hooks|\.git\/push-guard)(?:\/.*)?)$/.exec(change.path)?.[1]
     const root = tail && check.clones.at(folder)?.repo.cwd
     return judgeAt(root ? resolve(root, tail) : path, change, folder, check)
   })

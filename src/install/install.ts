@@ -2,6 +2,7 @@ import { chmodSync, existsSync, mkdirSync, realpathSync, rmSync, statSync, write
 import { dirname, join } from 'node:path'
 import { GuardError } from '../core/error.js'
 import type { Route } from '../core/foothold.js'
+import { HOOKS_FOLDERS } from '../core/hooks-folder.js'
 import { committedModes, isIgnored, setConfig, stageAsExecutable } from '../git/configure.js'
 import { isTrue, readConfig } from '../git/repo.js'
 import { packageFile } from '../host/package-files.js'
@@ -12,7 +13,6 @@ import {
   EARLIER_PATH_KEY,
   GUARD_HOOKS,
   hookLine,
-  HOOKS_FOLDER,
   LAUNCHER,
   launcherText,
 } from '../project/hook-files.js'
@@ -77,7 +77,8 @@ async function setHooksPath(installation: Installation, route: Route): Promise<v
   }
   const isInstalled = routeOf(config) !== undefined
   // Another tool or a teammate keeps their path, and the launcher runs their hooks from there.
-  const isForeign = path !== undefined && !path.endsWith(`${HOOKS_FOLDER}/_`) && !path.includes('.husky')
+  const isForeign =
+    path !== undefined && !HOOKS_FOLDERS.some((name) => path.endsWith(`${name}/_`)) && !path.includes('.husky')
   const isAnotherTools = isForeign && (isInstalled || isAdopted(installation))
   // A sparse checkout may leave the folder out.
   if (isAnotherTools || !existsSync(join(repo.cwd, hooks, LAUNCHER))) return

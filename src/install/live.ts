@@ -5,8 +5,8 @@ import { FOLDER_KEY, FOOTHOLD } from '../core/foothold.js'
 import { type GitConfig, readConfig } from '../git/repo.js'
 import type { Repo } from '../git/types.js'
 import { readText } from '../host/text-file.js'
-import { callsGuard, codeLines, type GuardHook, HOOKS_FOLDER, LAUNCHER } from '../project/hook-files.js'
-import { projectFolder } from '../settings/project-folder.js'
+import { callsGuard, codeLines, type GuardHook, LAUNCHER } from '../project/hook-files.js'
+import { hasLauncher, projectFolder } from '../settings/project-folder.js'
 import { isForwarder } from './foothold/hooks-folder.js'
 
 export const LEFTHOOK_FILES = [
@@ -107,7 +107,7 @@ export function hooksAreLive(repo: Repo, hook: GuardHook, config: GitConfig = re
 export function isGuarded(repo: Repo, config: GitConfig = readConfig(repo)): boolean {
   return (
     config.has(FOLDER_KEY) ||
-    existsSync(join(repo.cwd, projectFolder(repo, config), HOOKS_FOLDER, LAUNCHER)) ||
+    hasLauncher(join(repo.cwd, projectFolder(repo, config))) ||
     hooksAreLive(repo, 'pre-push', config)
   )
 }

@@ -1,19 +1,12 @@
 // Whether a push takes the guard out of the files that start it.
 
 import { posix } from 'node:path'
+import { hookFilePaths } from '../core/hooks-folder.js'
 import { anyOf, oneOf, wordsIn } from '../core/patterns.js'
 import type { Snapshot } from '../git/objects.js'
 import type { FileChange } from '../git/types.js'
 import { isAgentFile, lostRegistration } from '../project/agents/registration.js'
-import {
-  callsGuard,
-  codeLines,
-  GUARD_HOOKS,
-  HOOKS_FOLDER,
-  LAUNCHER,
-  launcherText,
-  mayReadRefs,
-} from '../project/hook-files.js'
+import { callsGuard, codeLines, GUARD_HOOKS, LAUNCHER, launcherText, mayReadRefs } from '../project/hook-files.js'
 
 export interface HookChange {
   file: string
@@ -74,14 +67,17 @@ function manifestLines(text: string): Map<string, string> {
 }
 
 export function usesGuard(files: Snapshot, folder: string): boolean {
-  const [manifest, hook] = [posix.join(folder, 'package.json'), posix.join(folder, HOOKS_FOLDER, 'pre-push')]
-  const texts = files.read([manifest, hook])
-  return manifestLines(texts.get(manifest) ?? '').size > 0 || callsGuard(texts.get(hook) ?? '')
+  const [manifest, hooks] = [posix.join(folder, 'package.json'), hookFilePaths(folder, 'pre-push')]
+  const texts = files.read([manifest, ...hooks])
+  return manifestLines(texts.get(manifest) ?? '').size > 0 || hooks.some((hook) => callsGuard(texts.get(hook) ?? ''))
+}
+
+function isStarter(path: string, folder: string): boolean {
+  return STARTERS.some((name) => hookFilePaths(folder, name).includes(path))
 }
 
 export function isHookFile(path: string, folder: string): boolean {
-  const isStarter = STARTERS.some((name) => path === posix.join(folder, HOOKS_FOLDER, name))
-  if (isStarter || isAgentFile(path)) return true
+  if (isStarter(path, folder) || isAgentFile(path)) return true
   return path === posix.join(folder, 'package.json') || HOOK_SCRIPT.test(path) || MANAGER_FILE.test(path)
 }
 
@@ -105,7 +101,7 @@ export function hookChanges(
       const gone = [...manifestLines(oldText)].filter(([kind]) => !kept.has(kind)).map(([, line]) => line)
       return gone.length > 0 ? [{ file, before: gone, after: [] }] : []
     }
-    if (!STARTERS.includes(posix.relative(posix.join(folder, HOOKS_FOLDER), file))) {
+    if (!isStarter(file, folder)) {
       const change = scriptChange(oldLines, newLines)
       return change ? [{ file, ...change }] : []
     }

@@ -1,12 +1,11 @@
 // A push cannot loosen its own judge.
 
-import { posix } from 'node:path'
+import { hookFilePaths } from '../core/hooks-folder.js'
 import type { Finding } from '../core/report.js'
 import { changedFiles } from '../git/changes.js'
 import { mergeBase } from '../git/merges.js'
 import type { Snapshot } from '../git/objects.js'
 import type { FileChange, Oid, Repo } from '../git/types.js'
-import { HOOKS_FOLDER } from '../project/hook-files.js'
 import type { Baseline } from '../push/types.js'
 import { turnsSecretScanOff } from '../rules/review/secret-scan-setting.js'
 import { committedSettings, DEFAULT_SETTINGS, type FoundSettings, SETTINGS, type Settings } from '../rules/settings.js'
@@ -34,7 +33,7 @@ interface Judging {
 }
 
 export function settingsSources(folder: string): string[] {
-  return [...settingsFiles(folder), REVIEW_CONFIG, posix.join(folder, HOOKS_FOLDER, 'pre-push')]
+  return [...settingsFiles(folder), REVIEW_CONFIG, ...hookFilePaths(folder, 'pre-push')]
 }
 
 /** The settings of one commit. Invalid ones count as the defaults, and come with their error. */

@@ -1,11 +1,11 @@
 // What the guard's files in a project are called, and what they hold.
 
 import { readFileSync } from 'node:fs'
+import { HOOKS_FOLDER, LAUNCHER } from '../core/hooks-folder.js'
 import { PACKAGE_MANAGER_NAMES } from '../core/package-managers.js'
 import { packageFile } from '../host/package-files.js'
 
-export const HOOKS_FOLDER = 'githooks'
-export const LAUNCHER = 'push-guard.sh'
+export { HOOKS_FOLDER, LAUNCHER }
 export const GUARD_HOOKS = ['commit-msg', 'pre-push', 'pre-rebase'] as const
 export type GuardHook = (typeof GUARD_HOOKS)[number]
 

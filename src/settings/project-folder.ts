@@ -1,19 +1,26 @@
 import { existsSync } from 'node:fs'
 import { dirname, join, relative, sep } from 'node:path'
 import { FOLDER_KEY } from '../core/foothold.js'
+import { hookFilePaths, LAUNCHER } from '../core/hooks-folder.js'
 import { type GitConfig, readConfig } from '../git/repo.js'
 import type { Repo } from '../git/types.js'
 import { readText } from '../host/text-file.js'
+
+/** Whether the guard's hook files are checked out in a project's folder. */
+export function hasLauncher(project: string): boolean {
+  return hookFilePaths('', LAUNCHER).some((path) => existsSync(join(project, path)))
+}
 
 /** The folder of the guarded package, from the repository's root and with `/`; empty for the root itself. */
 export function projectFolder(repo: Repo, config: GitConfig = readConfig(repo)): string {
   const recorded = config.get(FOLDER_KEY)?.at(-1)
   if (recorded !== undefined) return recorded
-  const hooks = /^(?:\.\/)?(?:([^/].*)\/)?githooks\/_$/.exec(config.get('core.hookspath')?.at(-1) ?? '')
+  const hooks = /^(?:\.\/)?(?:([^/].*)\/)?(?:githooks|\.guard-hooks)\/_$/.exec(
+    config.get('core.hookspath')?.at(-1) ?? '',
+  )
   if (hooks) return hooks[1] ?? ''
   for (let at = process.cwd(); at.startsWith(repo.cwd + sep); at = dirname(at)) {
-    const guarded =
-      existsSync(join(at, 'githooks/push-guard.sh')) || readText(join(at, 'package.json'))?.includes('"push-guard"')
+    const guarded = hasLauncher(at) || readText(join(at, 'package.json'))?.includes('"push-guard"')
     if (guarded) return relative(repo.cwd, at).replaceAll(sep, '/')
   }
   return ''

@@ -1,19 +1,16 @@
-import { existsSync } from 'node:fs'
-import { dirname, join, relative, sep } from 'node:path'
+import { dirname, relative, sep } from 'node:path'
 import { GuardError } from '../../core/error.js'
-import { resolveRevision } from '../../git/refs.js'
 import { findRepo, openRepo, readConfig } from '../../git/repo.js'
 import { ownCommand } from '../../host/own-command.js'
 import { addAgentHook, SETUP_AGENTS } from '../../install/agents/setup.js'
 import { withSlashes } from '../../install/foothold/config.js'
 import { activateHooks, stageStubs, writeHookFiles } from '../../install/install.js'
-import { openInstallation, type Installation } from '../../install/installation.js'
+import { existingHooks, openInstallation, type Installation } from '../../install/installation.js'
 import { hooksAreLive } from '../../install/live.js'
 import { readManifest } from '../../install/manifest.js'
 import { neighbourOf, otherManager } from '../../install/other-managers.js'
 import { reachTeammates } from '../../install/team-advice.js'
 import { suiteAdvice } from '../../install/test-command.js'
-import { HOOKS_FOLDER, LAUNCHER } from '../../project/hook-files.js'
 import { workingSettings } from '../../rules/settings.js'
 import { SettingsError } from '../../settings/parse.js'
 import { printLines, readArgs, readNames, UsageError } from '../command.js'
@@ -59,12 +56,7 @@ async function warnings(installation: Installation): Promise<string[]> {
 function isWorkingCopy(): boolean {
   const cwd = process.cwd()
   const repo = cwd.split(sep).includes('node_modules') ? undefined : findRepo({ cwd })
-  if (!repo) return false
-  // A sparse checkout may leave the hook files out.
-  const launcher = join(cwd, HOOKS_FOLDER, LAUNCHER)
-  return (
-    existsSync(launcher) || resolveRevision(repo, `HEAD:${withSlashes(relative(repo.cwd, launcher))}`) !== undefined
-  )
+  return repo !== undefined && existingHooks(repo, withSlashes(relative(repo.cwd, cwd))) !== undefined
 }
 
 async function install(installation: Installation, isAutomatic: boolean): Promise<string[]> {

@@ -8,7 +8,7 @@ import { commitlintInWorkingTree } from '../../rules/ticket/commitlint.js'
 import { judgeMessage, subjectOf } from '../../rules/ticket/message.js'
 import { storedLines } from '../../rules/ticket/stored-text.js'
 import { inBytesOf } from '../../rules/ticket/subject-bytes.js'
-import { projectFolder } from '../../settings/project-folder.js'
+import { hasLauncher, projectFolder } from '../../settings/project-folder.js'
 
 export async function commitMsg(file: string): Promise<number> {
   const bytes = readFileSync(file)
@@ -18,7 +18,7 @@ export async function commitMsg(file: string): Promise<number> {
   const folder = projectFolder(repo, config)
   const working = workingSettings(repo, folder)
   const settings =
-    working.file || !config.has(FOLDER_KEY) || existsSync(join(repo.cwd, folder, 'githooks/push-guard.sh'))
+    working.file || !config.has(FOLDER_KEY) || hasLauncher(join(repo.cwd, folder))
       ? working.settings
       : (await import('./settings-elsewhere.js')).settingsElsewhere(repo, config, folder)
 

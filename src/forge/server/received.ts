@@ -3,13 +3,13 @@
 import { posix } from 'node:path'
 import { GuardError } from '../../core/error.js'
 import { FOLDER_KEY } from '../../core/foothold.js'
+import { hookFilePaths, LAUNCHER } from '../../core/hooks-folder.js'
 import { clip } from '../../core/text.js'
 import { snapshot } from '../../git/objects.js'
 import { listRefs } from '../../git/refs.js'
 import { currentBranch, type GitConfig } from '../../git/repo.js'
 import { branchRef, type Oid, type RefName, type Repo, TRUNK_NAMES } from '../../git/types.js'
 import { settingsAt, settingsSources } from '../../judge/settings.js'
-import { HOOKS_FOLDER, LAUNCHER } from '../../project/hook-files.js'
 import { gatherPush } from '../../push/gather.js'
 import { idOrNone } from '../../push/input.js'
 import type { Push, RefUpdate } from '../../push/types.js'
@@ -51,10 +51,10 @@ export function parseReceived(input: string): RefUpdate[] {
 /** The guarded package's folder, where that is not the root. */
 function folderAt(repo: Repo, tip: Oid): string {
   const files = snapshot(repo, tip)
-  const launcher = posix.join(HOOKS_FOLDER, LAUNCHER)
-  if (files.has(launcher) || settingsAt(files, '').file) return ''
-  const found = files.list().find((path) => path.endsWith(`/${launcher}`))
-  return found?.slice(0, -launcher.length - 1) ?? ''
+  const launchers = hookFilePaths('', LAUNCHER)
+  if (launchers.some((launcher) => files.has(launcher)) || settingsAt(files, '').file) return ''
+  const found = files.list().find((path) => launchers.some((launcher) => path.endsWith(`/${launcher}`)))
+  return found ? posix.dirname(posix.dirname(found)) : ''
 }
 
 export function openServer(repo: Repo, config: GitConfig): Server {

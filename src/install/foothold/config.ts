@@ -1,11 +1,12 @@
 // The git settings that lead to the foothold.
 
 import { readFileSync } from 'node:fs'
-import { join, sep } from 'node:path'
+import { join, posix, sep } from 'node:path'
 import { FOOTHOLD, FOOTHOLD_CONFIG, INCLUDE_KEY, type Route } from '../../core/foothold.js'
 import { addConfig, removeConfigValue } from '../../git/configure.js'
 import { type GitConfig, readConfig } from '../../git/repo.js'
 import type { Repo } from '../../git/types.js'
+import type { Installation } from '../installation.js'
 
 const quoted = (text: string): string => `"${text.replace(/["\\]/g, '\\$&')}"`
 
@@ -27,10 +28,10 @@ export function hooksPathBeneath(config: GitConfig): string | undefined {
  * would turn all hooks off once the clone is moved. So it holds only while the git folder is where it was. After a move
  * a relative path serves the main worktree, whose next hook writes these files again.
  */
-export function configFiles({ commonDir }: Repo, folder: string, route: Route): Record<string, string> {
-  const facts = `[push-guard]\n\tfolder = ${quoted(folder)}\n\troute = ${route}\n`
+export function configFiles({ repo, folder, hooks }: Installation, route: Route): Record<string, string> {
+  const facts = `[push-guard]\n\tfolder = ${quoted(folder)}\n\thooks = ${posix.basename(hooks)}\n\troute = ${route}\n`
   if (route === 'hooks-folder') return { config: facts }
-  const gitDir = withSlashes(commonDir)
+  const gitDir = withSlashes(repo.commonDir)
   const pattern = gitDir.replace(/[\\*?[]/g, '\\$&')
   const include = (where: string, file: string): string =>
     `[includeIf ${quoted(`gitdir:${where}`)}]\n\tpath = ${file}\n`

@@ -38,9 +38,9 @@ exec sh "\${0%/*}/${LAUNCHER}" ${hook} "$@"
 const AFTER_A_COMMIT = ['post-commit', 'post-merge', 'post-rewrite']
 
 /** The hooks that need a script in .git/hooks. */
-function forwardedHooks({ project }: Installation, route: Route): string[] {
+function forwardedHooks({ repo, hooks }: Installation, route: Route): string[] {
   if (route !== 'hooks-folder') return []
-  return [...new Set([...GUARD_HOOKS, ...AFTER_A_COMMIT, ...hooksIn(join(project, HOOKS_FOLDER))])]
+  return [...new Set([...GUARD_HOOKS, ...AFTER_A_COMMIT, ...hooksIn(join(repo.cwd, hooks))])]
 }
 
 function placeScript(installation: Installation, route: Route, hooks: readonly string[]): string {
@@ -50,6 +50,7 @@ function placeScript(installation: Installation, route: Route, hooks: readonly s
     common: `\${here%/${FOOTHOLD}}`,
     folder: folder && shellWord(`${folder}/`),
     project: shellWord(folder ? `./${folder}` : '.'),
+    committed: shellWord(`./${installation.hooks}`),
     // On the other route git has run that folder's script itself.
     git_hooks: route === 'hooks-folder' ? '' : '$common/hooks',
     has_husky: route === 'husky' ? 'yes' : '',
@@ -82,17 +83,15 @@ function rescueOtherHooks({ repo, config }: Installation, route: Route | undefin
   }
 }
 
-function neededHooks({ repo, project }: Installation): string[] {
+function neededHooks({ repo, project, hooks }: Installation): string[] {
   const folders = ['hooks', 'other-hooks'].map((name) => join(repo.commonDir, name))
-  const inUse = [...folders, join(project, HOOKS_FOLDER), join(project, '.husky'), join(repo.cwd, '.husky')].flatMap(
-    hooksIn,
-  )
+  const inUse = [...folders, join(repo.cwd, hooks), join(project, '.husky'), join(repo.cwd, '.husky')].flatMap(hooksIn)
   return GIT_HOOKS.filter((hook) => !BUSY_HOOKS.includes(hook) || inUse.includes(hook))
 }
 
 /** Can be repeated, and changes nothing outside the git folder, nor git's own config. */
 export function writeFoothold(installation: Installation, route: Route): void {
-  const { repo, folder } = installation
+  const { repo } = installation
   const foothold = join(repo.commonDir, FOOTHOLD)
   mkdirSync(foothold, { recursive: true })
   rescueOtherHooks(installation, route)
@@ -103,7 +102,7 @@ export function writeFoothold(installation: Installation, route: Route): void {
     [LAUNCHER]: launcherText(),
     'place.sh': placeScript(installation, route, hooks),
     ...Object.fromEntries(hooks.map((hook) => [hook, stub(hook)])),
-    ...configFiles(repo, folder, route),
+    ...configFiles(installation, route),
   }
   for (const [name, text] of Object.entries(files)) replaceFile(join(foothold, name), text)
   for (const hook of BUSY_HOOKS) if (!hooks.includes(hook)) rmSync(join(foothold, hook), { force: true })
