@@ -35,6 +35,11 @@ it('leaves ordinary findings alone', async () => {
     'refs/heads/feature/ABC-1234-use-oauth2-pkce-v3',
     `/tmp/guard-box-${alnum(6)}/work/src/i18n/HTTPClientV2Factory.test.ts`,
     'const token = readToken(request)',
+    'password: string',
+    '  password?: string;',
+    'password: str',
+    "  'password',",
+    "  'username',",
     'likely secret: value of DB_PASSWORD (********)',
   ]
   expect(await maskSecrets(texts)).toEqual(texts)

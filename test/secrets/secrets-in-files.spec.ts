@@ -303,3 +303,22 @@ it.each([
   for (const text of Array.from({ length: 1000 }, make)) if ((await likely(text)).length === 0) missed.push(text)
   expect(missed.length, missed.join('\n')).toBeLessThanOrEqual(allowed)
 })
+
+it.each([
+  ['settings.py', 'KEY = os.getenv(\n    "API_SECRET",\n    "§",\n)'],
+  ['settings.py', 'os.environ.setdefault(\r\n    "DJANGO_SECRET_KEY",  # for now\r\n    "§",\r\n)'],
+  ['settings.py', 'KEY = env(\n    "API_SECRET",\n    default="§",\n)'],
+  ['settings.py', 'KEY = (\n    os.getenv(\n        "API_SECRET",\n    )\n    or "§"\n)'],
+  ['config.ts', "const key =\n  process.env.API_SECRET\n  ?? '§'"],
+  ['config.go', 'viper.SetDefault(\n\t"db.password",\n\t// For now.\n\t"§",\n)'],
+  ['config.rb', "ENV.fetch(\n  'API_TOKEN',\n  '§'\n)"],
+  ['config.php', "env(\n    key: 'API_SECRET',\n    default: '§',\n)"],
+  ['Config.java', 'source.setPassword(\n    "§");'],
+  ['Config.cs', 'config.GetValue(\n    "ApiSecret",\n    defaultValue: @"§");'],
+  ['config.rs', 'env::var("API_SECRET")\n    .unwrap_or_else(|_| "§".into())'],
+])('a secret in a wrapped call is found: %s %j', async (path, text) => {
+  const value = maker(7).alnum(32)
+  expect(await likely(text.replace('§', value), path)).toMatchObject([{ value }])
+  for (const harmless of ['', 'change-me', 'ANOTHER_VARIABLE_NAME'])
+    expect(await likely(text.replace('§', harmless), path)).toEqual([])
+})

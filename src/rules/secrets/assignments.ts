@@ -22,6 +22,11 @@ const RARE_OPERATOR = oneOf([/:{2,3}=/, '+=', '.=', '&&=', /!==?/, '<<-', /(?:->
 const STRING_ON_NEXT_LINE = String.raw`(?:\(?\r?\n\+?[ \t]{0,60}(?=["'\x60]))`
 const TERRAFORM_FIELD = String.raw`(?:(?:type|description|sensitive) *=.{1,120}\n[\s+]{0,20})`
 const VALUE_FIELD = String.raw`"?(?:[Vv]alue|default|content)"? *[:=] *`
+/** Spaces, or a line's end with its comment, and then a diff's sign and the indent. */
+const GAP = String.raw`[ \t]{0,60}(?:(?:(?:#|//)[^\r\n]{0,120})?\r?\n\+?[ \t]{0,60}){0,3}`
+const NEXT_ARGUMENT = String.raw`${QUOTE},(?:${GAP}(?:default|fallback|value)\w{0,6} ?[=:])?`
+const OTHERWISE = oneOf(['||', '??', '?:', /or\b/, /\.(?:unwrap_or|unwrap_or_else|orElse|getOrElse)\((?:\|_?\|)?/])
+const FALLBACK = String.raw`(?:${QUOTE},?${GAP}[\])]{1,2})?${GAP}${OTHERWISE}`
 /** What may stand between a name and its value. */
 const LINKS = [
   // XML attributes, Kubernetes and ECS variables, property lists and Terraform variables give the value a name of its own.
@@ -38,6 +43,8 @@ const LINKS = [
   String.raw`(?<spaced>[ \t]{1,60})`,
   // Make's, PHP's, R's and Kotlin's own operators, and a comparison. They come last, since an approval is bound to the value as it was read.
   String.raw`(?:${QUOTE})?[\])]{0,2}[ \t]{0,60}${RARE_OPERATOR}[ \t]{0,60}`,
+  // The same calls and defaults, as a formatter wraps them.
+  String.raw`(?<wrapped>${NEXT_ARGUMENT}|\(|${FALLBACK})${GAP}(?=[bruLN@]?${QUOTE})`,
 ]
 /** What may open a value before its text starts. */
 const WRAPPER = oneOf([
@@ -63,10 +70,14 @@ const LISTED = assignmentOf(`(?:(?!${NEXT_NAME.source})${WORD})`)
 /** After so many secret-like names with no space between them, the text is read only as a list, which is far quicker. */
 const MAX_UNSPACED_NAMES = 16
 
+/** What follows the colon of a declaration, as in `password: string`. */
+const TYPE_NAME = /^&?(?:str|string|text|number|int|bool|boolean|bytes|buffer|any|unknown|secretstr|securestring)[?!]?$/i
+
 /** The part of unquoted text that is a literal value, if any is. */
 function literalOf(bare: string, wholeLine: boolean, path: string): string | undefined {
   if (wholeLine && SETTINGS_FILE.test(path) && !/;\w+=|^[\w.]+\(.*\)$/.test(bare)) return bare
   const value = bare.replace(/(?:&[\w-]+=|&amp;|;|<\/|\]\]>|\\[nr]).*$/, '').replace(/[,.)}\]\\]+$/, '')
+  if (TYPE_NAME.test(value)) return undefined
   // In code, a bare value is a literal only inside a string or a comment, as in a URL's query.
   if (CODE_FILE.test(path)) return /^[\w+/=%!#@-]{12,}$/.test(value) && /\d/.test(value) ? value : undefined
   return /^[\w$.:>!&*-]*[([{<]|^[a-z_$]\w{0,15}(?:\??\.[A-Za-z_$]\w*)+$/.test(value) ? undefined : value
@@ -106,7 +117,7 @@ function isLikely(value: string, role: Role, name: string): boolean {
 /** The match for a value that was `found` right after `nameEnd`, the last part of a name. */
 function matchOf(found: RegExpExecArray, nameEnd: string, path: string): Match | undefined {
   const [text, index] = [found.input, found.index - nameEnd.length]
-  const { spaced, quoted, bare = '' } = found.groups ?? {}
+  const { spaced, wrapped, quoted, bare = '' } = found.groups ?? {}
   const lead = text.slice(Math.max(0, index - 60), index)
   let nameStart = lead.length
   while (/[\w./-]/.test(lead.charAt(nameStart - 1))) nameStart--
@@ -126,7 +137,7 @@ function matchOf(found: RegExpExecArray, nameEnd: string, path: string): Match |
     role === 'password'
       ? (quoted ?? wholeLine) || /\d/.test(value)
       : /^(?=.*\d)\S{8,}$/.test(value) || /^\S{12,}$/.test(quoted ?? '')
-  const isPossible = likely || looksRandom(value, 12) || (chosen && !spaced && endRole && role !== 'weak')
+  const isPossible = likely || looksRandom(value, 12) || (chosen && !spaced && !wrapped && endRole && role !== 'weak')
   if (!isPossible) return undefined
   return matchAt(start, value, `value of ${name.replace(/^(?:.*\/)?[.-]*/, '').slice(-40)}`, likely)
 }
