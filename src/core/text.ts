@@ -1,12 +1,19 @@
 // Small pieces of wording. No imports here: the Claude Code mod loads this file as it is.
 
-const UNPRINTABLE = /[\u0000-\u0008\u000a-\u001f\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g
+const CONTROL = /[\u0000-\u0008\u000a-\u001f\u007f-\u009f\u2028\u2029]/
+/** Characters of no width, but for the joiners and selectors that emoji and some scripts are written with. */
+const INVISIBLE = /(?!(?<=[^\0-\x7f])[\p{Join_Control}\p{Variation_Selector}])\p{Default_Ignorable_Code_Point}/u
+const UNPRINTABLE = new RegExp(`${CONTROL.source}|${INVISIBLE.source}`, 'gu')
 
-/** Users' text as one harmless line: control and direction characters are spelled out, so they can't redraw a screen. */
+export function spelledOut(character: string): string {
+  const code = (character.codePointAt(0) as number).toString(16).padStart(4, '0')
+  if (character === '\n') return '\\n'
+  return code.length > 4 ? `\\u{${code}}` : `\\u${code}`
+}
+
+/** Users' text as one harmless line: control and invisible characters are spelled out, so they can't redraw a screen or hide. */
 export function printable(text: string): string {
-  return text.replace(UNPRINTABLE, (character) =>
-    character === '\n' ? '\\n' : `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  )
+  return text.replace(UNPRINTABLE, spelledOut)
 }
 
 export function clip(text: string, length: number): string {

@@ -2,6 +2,7 @@
 
 import { gaps } from '../core/align.js'
 import type { Finding } from '../core/report.js'
+import { spelledOut } from '../core/text.js'
 
 export interface Piece {
   text: string
@@ -28,6 +29,8 @@ const MAX_WORDS = 500
 /** Snapshots of terminal output are full of these. They are shown only where they changed. */
 const COLOUR_CODE = /\u001b\[[\d;]*m/g
 const WORD = /\u001b\[[\d;]*m|[\p{L}\p{N}_]+|[ \t]+|[^]/gu
+/** Where one of these is what changed, such as a no-break space for a plain one, both sides would look the same. */
+const LOOK_ALIKE = /(?! )[\p{Space_Separator}\p{Default_Ignorable_Code_Point}]/gu
 
 function plainLine(text: string, change?: DiffLine['change']): DiffLine {
   return { change, pieces: [{ text: change ? text : text.replace(COLOUR_CODE, ''), isChanged: false }] }
@@ -39,7 +42,7 @@ function markedLines(words: readonly string[], changed: readonly number[], chang
   for (const [at, word] of words.entries()) {
     const { pieces } = lines.at(-1) as DiffLine
     const [last, isChanged] = [pieces.at(-1), places.has(at)]
-    const text = isChanged ? word : word.replace(COLOUR_CODE, '')
+    const text = isChanged ? word.replace(LOOK_ALIKE, spelledOut) : word.replace(COLOUR_CODE, '')
     if (word === '\n') lines.push({ change, pieces: [] })
     else if (last?.isChanged === isChanged) last.text += text
     else pieces.push({ text, isChanged })

@@ -42,18 +42,19 @@ function likenessOf({ findings: [finding], diff, move }: Group): string | Findin
   return JSON.stringify([rule, level, ref, kind, change, details, fix, replay?.outcome])
 }
 
-export function isDangerous({ kind }: Finding): boolean {
+export function isDangerous({ rule, level, kind }: Finding): boolean {
+  if (rule === 'secrets') return level !== 'note'
   return RANKS.indexOf(rankOf(kind)) <= RANKS.indexOf('settings')
 }
 
 /** The lower, the sooner it is shown. */
 function urgencyOf(finding: Finding): number[] {
-  const { level, kind, replay, deletedWith } = finding
+  const { rule, level, kind, replay, deletedWith } = finding
   const rank = rankOf(kind)
   const fails = replay?.outcome === 'fails'
   // An old snapshot, or the test of deleted code, is bound to fail. That must not bury a skip.
   const isAlarming = fails && rank !== 'data' && !deletedWith
-  const tiers = [isAlarming, isDangerous(finding) && !deletedWith, fails || !!deletedWith, true]
+  const tiers = [rule === 'secrets', isAlarming, isDangerous(finding) && !deletedWith, fails || !!deletedWith, true]
   return [Number(level === 'note'), tiers.indexOf(true), RANKS.indexOf(rank)]
 }
 

@@ -99,7 +99,9 @@ function otherPlaces({ findings: [first, ...rest], others }: Entry, { full }: Re
 /** What stands under an entry's headline: its evidence and its fix. */
 export function evidenceLines(entry: Entry, options: RenderOptions): Line[] {
   const { diff, edit, others, details, replay, fix } = entry
-  const isHardToSpot = !options.color && diff.some(({ change, pieces }) => change && widthOf(pieces) > LONG_LINE)
+  const isLong = diff.some(({ change, pieces }) => change && widthOf(pieces) > LONG_LINE)
+  const isOnlySpace = diff.every(({ pieces }) => pieces.every(({ text, isChanged }) => !isChanged || !text.trim()))
+  const isHardToSpot = !options.color && (isLong || isOnlySpace)
   const words = [
     ...(edit && (others || isHardToSpot) ? [printable(`Changed: ${edit}`)] : []),
     ...some(details, SHOWN.details, options),

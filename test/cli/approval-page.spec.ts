@@ -5,9 +5,10 @@ import { expect, onTestFinished, test } from 'vitest'
 import { servePage } from '../../src/cli/approval-page/server.js'
 import { shop, tests } from '../support/shop.js'
 
-async function served(waitMs = 60_000) {
-  const page = await servePage({ question: (secret) => secret, thanks: () => 'thanks', waitMs })
-  onTestFinished(page.close)
+async function served() {
+  const take = (form: URLSearchParams) => (form.get('answer') ? `took ${form.get('answer')}` : undefined)
+  const page = await servePage({ question: (secret) => secret, take, expired: 'expired' })
+  onTestFinished(() => page.end('over'))
   async function visit(headers = {}, body?: string, address = page.address) {
     const [response] = await once(request(address, { method: body ? 'POST' : 'GET', headers }).end(body), 'response')
     return { status: response.statusCode, headers: response.headers, body: await text(response) }
@@ -21,6 +22,7 @@ test('the page opens once, on loopback, for its token and its own host', async (
   expect((await visit({}, undefined, `${origin}/`)).status).toBe(403)
   expect((await visit({ host: 'site.invalid' })).status).toBe(403)
   expect((await visit({ origin: 'http://site.invalid' })).status).toBe(403)
+  expect((await visit({}, undefined, `${page.address}/ending`)).status).toBe(403)
   expect(page.wasOpened()).toBe(false)
   expect(await visit()).toMatchObject({
     status: 200,
@@ -40,14 +42,10 @@ test("an answer needs the page's secret and origin, and ends the server", async 
     await visit({ origin, host: 'site.invalid' }, `${form}all`),
   ]
   expect(refused.map(({ status }) => status)).toEqual([403, 403, 403, 403, 403])
-  expect((await visit({ origin }, `${form}none`)).body).toBe('thanks')
-  expect((await page.answer)?.get('answer')).toBe('none')
+  expect(form).toContain((await visit({ origin }, form)).body)
+  expect((await visit({ origin }, `${form}none`)).body).toBe('took none')
+  await page.closed
   await expect(visit()).rejects.toThrow('ECONNREFUSED')
-})
-
-test('without an answer the server ends when its time is up', async () => {
-  const { page } = await served(20)
-  expect(await page.answer).toBeUndefined()
 })
 
 test('no page opens for an agent, in CI, without the setting or for --web without a terminal; a missing browser leaves the push held', () => {

@@ -78,3 +78,13 @@ test("the first release's log still tells of a person's skip", () => {
   work.write({ '.git/push-guard/log.jsonl': JSON.stringify(entry) })
   expect(work.guard(['log']).stdout).toContain('tests skipped by GUARD_SKIP')
 })
+
+test.each([
+  ['    total: 3', 'total: 3', '-     total: 3\n        + total: 3'],
+  ['total: 3 ', 'total: 3', 'Changed: drops " "'],
+  ['1 000', '1\u202f000', String.raw`+ 1\u202f000`],
+  ['✔', '✔\ufe0f', String.raw`+ ✔\ufe0f`],
+  ['admin', 'ad\u200bmin', String.raw`+ ad\u200bmin`],
+])('a change from %j to %j can be seen', (before, after, words) => {
+  expect(shown({ findings: [{ ...HELD, before: [before], after: [after] }] })).toContain(words)
+})

@@ -3,7 +3,7 @@ export const STYLE = `
   color-scheme: light dark;
   --page: #f6f7f9; --card: #fff; --text: #1c2128; --quiet: #57606a; --rule: #d0d7de; --accent: #0b5cd5; --on-accent: #fff;
   --danger: #b3261e; --removed: #ffeceb; --removed-word: #ffb9b4; --added: #e4f9e9; --added-word: #9fe6b1;
-  scroll-padding-bottom: 8rem;
+  scroll-padding-top: 9rem;
 }
 @media (prefers-color-scheme: dark) {
   :root {
@@ -13,10 +13,11 @@ export const STYLE = `
 }
 * { box-sizing: border-box; }
 body { margin: 0; background: var(--page); color: var(--text); font: 15px/1.45 system-ui, sans-serif; overflow-wrap: anywhere; }
-form { display: flex; flex-direction: column; min-height: 100vh; }
-main { flex: 1; width: 100%; max-width: 72rem; margin: 0 auto; padding: 1rem; }
+main { max-width: 72rem; margin: 0 auto; padding: 1rem; }
 h1 { margin: 0; font-size: 1.4rem; }
 p { margin: .25rem 0; color: var(--quiet); }
+.warning { color: var(--danger); font-weight: 600; }
+#ending { outline: none; }
 :focus-visible { outline: 3px solid var(--accent); outline-offset: 2px; }
 .kinds { display: flex; flex-wrap: wrap; gap: .4rem; margin: .6rem 0; padding: 0; list-style: none; }
 .kinds li, .badge { padding: .05rem .6rem; border: 1px solid var(--rule); border-radius: 1rem; background: var(--card); }
@@ -46,11 +47,9 @@ ins { background: var(--added-word); }
 pre { margin: .5rem 0 0; padding-left: .6rem; border-left: 3px solid var(--rule); }
 pre.fails { border-color: var(--danger); }
 .places { margin-top: .5rem; color: var(--quiet); }
-footer {
-  position: sticky; bottom: 0; display: flex; flex-wrap: wrap; justify-content: center; gap: .5rem;
-  padding: .6rem; border-top: 1px solid var(--rule); background: var(--card);
-}
-button { padding: .45rem .9rem; border: 1px solid var(--rule); border-radius: 6px; background: var(--page); color: inherit; font: inherit; cursor: pointer; }
+.buttons { position: sticky; top: 0; display: flex; flex-wrap: wrap; align-items: center; gap: .5rem; padding: .5rem 0; background: var(--page); }
+output { flex: auto; color: var(--quiet); }
+button { padding: .45rem .9rem; border: 1px solid var(--rule); border-radius: 6px; background: var(--card); color: inherit; font: inherit; cursor: pointer; }
 button.main { border-color: var(--accent); background: var(--accent); color: var(--on-accent); }
 @media (max-width: 40rem) {
   thead, .none, .context + .context { display: none; }

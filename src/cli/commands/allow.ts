@@ -67,7 +67,7 @@ export async function run(args: string[]): Promise<number> {
     printLines([
       approved > 0
         ? `Allowed ${approved}. The push stays held for ${count(left, 'finding')}.`
-        : 'Not allowed. The push stays held.',
+        : `Not allowed. The push stays held${left < hold.findings.length ? ` for ${count(left, 'finding')}` : ''}.`,
     ])
     return EXIT_CODES.hold
   }

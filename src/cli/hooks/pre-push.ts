@@ -32,7 +32,8 @@ async function judgeAndAsk(repo: Repo, request: PushRequest): Promise<number> {
   if (isHeld && isPerson) {
     const { askApproval, inBrowser, onTerminal } = await import('../approval.js')
     const [asker, via] = isAtTerminal ? [onTerminal, 'push'] : [inBrowser, 'push, in the browser']
-    const { left } = await askApproval(context.store, { ...report, title }, asker, via)
+    const question = { ...report, title, worktree: repo.cwd, isPushWaiting: true }
+    const { left } = await askApproval(context.store, question, asker, via)
     // A secret spares the suite and the model, so an approval is not yet a pass.
     if (left === 0) return judgeAndAsk(repo, request)
   }

@@ -71,7 +71,8 @@ const LISTED = assignmentOf(`(?:(?!${NEXT_NAME.source})${WORD})`)
 const MAX_UNSPACED_NAMES = 16
 
 /** What follows the colon of a declaration, as in `password: string`. */
-const TYPE_NAME = /^&?(?:str|string|text|number|int|bool|boolean|bytes|buffer|any|unknown|secretstr|securestring)[?!]?$/i
+const TYPE_NAME =
+  /^&?(?:str|string|text|number|int|bool|boolean|bytes|buffer|any|unknown|secretstr|securestring)[?!]?$/i
 
 /** The part of unquoted text that is a literal value, if any is. */
 function literalOf(bare: string, wholeLine: boolean, path: string): string | undefined {
