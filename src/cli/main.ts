@@ -7,6 +7,7 @@ import { type Command, UsageError } from './command.js'
 const COMMANDS: Record<string, string> = {
   init: 'set up the git hooks in this project',
   uninstall: 'take them out again',
+  test: 'run the tests on the working tree, and judge it as a push',
   check: 'judge what a push of HEAD would send, or a range',
   pr: "a pull request's check, in a workflow",
   allow: 'as a person, approve a held push',

@@ -45,6 +45,10 @@ export interface Context {
   agent: string | undefined
   /** The work is done in the background, while the user goes on editing. */
   isAhead?: boolean
+  /** Every test is to run, whatever passed before. */
+  isFresh?: boolean
+  /** Gets the runner's output as it comes. */
+  showOutput?: (chunk: Uint8Array) => void
   progress: Progress
   secrets: Secrets
 }

@@ -6,6 +6,7 @@ import { join, posix } from 'node:path'
 import { GuardError } from '../core/error.js'
 import { shortId } from '../core/text.js'
 import { UNTIED } from './environment.js'
+import { objectFolders } from './object-folders.js'
 import { listRefs, resolveCommit } from './refs.js'
 import { findRepo, type GitConfig, readConfig } from './repo.js'
 import { askGit, askGitMeanwhile, fields, git, runGit } from './run.js'
@@ -47,7 +48,7 @@ function makeGitFolder(repo: Repo, config: GitConfig, head: Oid, folder: string)
   writeFileSync(join(folder, 'HEAD'), `${head}\n`)
   writeFileSync(join(folder, 'config'), format + settings.join(''))
   writeFileSync(join(folder, 'packed-refs'), refs.join(''))
-  writeFileSync(join(folder, 'objects/info/alternates'), `${join(repo.commonDir, 'objects')}\n`)
+  writeFileSync(join(folder, 'objects/info/alternates'), `${objectFolders(repo).join('\n')}\n`)
   if (existsSync(join(repo.commonDir, 'shallow')))
     copyFileSync(join(repo.commonDir, 'shallow'), join(folder, 'shallow'))
 }

@@ -14,6 +14,8 @@ export interface Repo extends Place {
   gitDir: string
   commonDir: string
   bare: boolean
+  /** Folders of objects besides its own, which `env` shows to git. */
+  moreObjects?: readonly string[]
 }
 
 export interface Commit {

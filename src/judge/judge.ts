@@ -1,5 +1,5 @@
 import { isatty } from 'node:tty'
-import type { Context } from '../core/context.js'
+import type { Context, Environment } from '../core/context.js'
 import type { Report } from '../core/report.js'
 import type { Pusher } from '../core/rule.js'
 import { count, shortRef } from '../core/text.js'
@@ -9,7 +9,7 @@ import type { JudgedPush } from '../rules/judged-push.js'
 import type { Settings } from '../rules/settings.js'
 import { appendLog } from '../state/log.js'
 import type { LastResult } from '../state/records.js'
-import { markRunning, recordResult } from '../state/results.js'
+import { markRunning, recordResult, removeHold } from '../state/results.js'
 import { requestedPush } from './judged-push.js'
 import { maskFindings } from './mask-report.js'
 import { pusherOf } from './pusher.js'
@@ -18,6 +18,9 @@ import type { Skips } from './skip.js'
 
 const NAMED_REFS = 3
 
+/** The rules that judge a working tree. The others are about commits and refs, which are still to be made. */
+export const RULES_ON_FILES = ['secrets', 'tests', 'test-changes']
+
 export interface JudgeOptions {
   source: LastResult['source']
   context: Context
@@ -25,6 +28,8 @@ export interface JudgeOptions {
   skips?: Skips
   /** For a front end that knows better than this process's terminal and variables. */
   pusher?: Pusher
+  /** In the place of the refs and their remote. */
+  title?: string
 }
 
 export interface Judgement {
@@ -42,6 +47,10 @@ export function titleOf({ moves, sent, remote }: Push, range: string | undefined
   return commits > 0 ? `${target}, ${count(commits, 'commit')}` : target
 }
 
+export function failedJudgement(title: string, error: unknown, env: Environment): Judgement {
+  return { title, report: { version: 1, verdict: 'error', rules: [], findings: [failureOf('guard', error, env)] } }
+}
+
 async function record(
   repo: Repo,
   refs: string[],
@@ -54,6 +63,8 @@ async function record(
   if (report.findings.length > 0) report.findings = await maskFindings(report.findings, secrets)
   appendLog(store, { source, title, agent, refs, report })
   const work = push && report.verdict === 'hold' ? (await import('./open-holds.js')).heldWork(push) : undefined
+  // What was held before the commit has now been judged again, unless the push was stopped sooner.
+  if (source === 'push' && report.verdict === 'pass') removeHold(store, [...refs, ...RULES_ON_FILES])
   // A check of some rules says nothing about the holds of the others.
   if (!recordResult(store, [...refs, ...(only ?? [])], { source, title, worktree: repo.cwd, report }, work)) {
     report.findings.push({
@@ -67,15 +78,16 @@ async function record(
 
 /** Judges gathered facts, and records the result. `range` names them where they are no push. */
 export async function judge(push: JudgedPush<Settings>, options: JudgeOptions, range?: string): Promise<Judgement> {
-  const title = titleOf(push, range)
+  const { title = titleOf(push, range) } = options
   const done = markRunning(options.context.store, title, push.repo.cwd)
   try {
     const { source, context, pusher = pusherOf(context, push.config, source, isatty(2)) } = options
-    const report = await runRules(push, context, { ...options, pusher, isRehearsal: source === 'check' })
+    const isRehearsal = source !== 'push' && source !== 'gate'
+    const report = await runRules(push, context, { ...options, pusher, isRehearsal })
     const refs = range ? [range] : push.moves.map(({ ref }) => ref)
     if (!range) report.refCount = refs.length
     // Git runs the hook even with nothing to push. That is no result, and must not hide the last one.
-    const isIdle = source !== 'check' && refs.length === 0 && report.verdict === 'pass'
+    const isIdle = !isRehearsal && refs.length === 0 && report.verdict === 'pass'
     return isIdle ? { report, title } : await record(push.repo, refs, { report, title, pusher }, options, push)
   } finally {
     done()
@@ -94,13 +106,7 @@ export async function judgePush(
     push = requestedPush(repo, request, fallbacks)
   } catch (error) {
     const refs = request.updates.map(({ ref }) => ref)
-    const report: Report = {
-      version: 1,
-      verdict: 'error',
-      rules: [],
-      findings: [failureOf('guard', error, options.context.env)],
-    }
-    return record(repo, refs, { report, title: refs.map(shortRef).join(', ') }, options)
+    return record(repo, refs, failedJudgement(refs.map(shortRef).join(', '), error, options.context.env), options)
   }
   return judge(push, options)
 }

@@ -8,6 +8,7 @@ import type { Push, PushRequest, SentRef } from '../push/types.js'
 import type { JudgedPush, JudgedRef } from '../rules/judged-push.js'
 import { ACC_FOLDER } from '../rules/review/acc-folder.js'
 import { DEFAULT_SETTINGS, type Settings } from '../rules/settings.js'
+import { readingSnapshots } from '../state/snapshot-objects.js'
 import { judgingSettings, settingsAt, settingsSources } from './settings.js'
 
 /** What is going to be read from every tree, so that one git call can fetch it all. */
@@ -44,15 +45,15 @@ export function withSettings(push: Push, fallbacks: Partial<Settings> = {}): Jud
 }
 
 export function requestedPush(repo: Repo, request: PushRequest, fallbacks?: Partial<Settings>): JudgedPush<Settings> {
-  return withSettings(gatherPush(repo, request, readAhead), fallbacks)
+  return withSettings(gatherPush(readingSnapshots(repo), request, readAhead), fallbacks)
 }
 
 /** What a push of HEAD would send, or a range of commits. */
 export function rehearsedPush(repo: Repo, range?: string): JudgedPush<Settings> {
-  return withSettings(range === undefined ? pushOfHead(repo, readAhead) : pushOfRange(repo, range, readAhead))
+  return withSettings(range === undefined ? pushOfHead(readingSnapshots(repo), readAhead) : pushOfRange(repo, range, readAhead))
 }
 
 /** What a push of a branch would send, when that is at this commit. */
 export function rehearsedCommit(repo: Repo, tip: LocalTip): JudgedPush<Settings> {
-  return withSettings(pushOfCommit(repo, tip, readAhead))
+  return withSettings(pushOfCommit(readingSnapshots(repo), tip, readAhead))
 }

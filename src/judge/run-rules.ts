@@ -80,8 +80,14 @@ function resultOf(rule: AnyRule, answer: RuleAnswer, open: readonly Finding[], m
   }
 }
 
-function stops(rule: AnyRule, { level }: Finding): boolean {
-  return level === 'block' || level === 'error' || (level === 'hold' && rule.holdStops === true)
+/** Whoever asks for the tests of a working tree gets them, whatever is held. */
+function stops(rule: AnyRule, { level }: Finding, { uncommitted }: Push): boolean {
+  return level === 'block' || level === 'error' || (level === 'hold' && rule.holdStops === true && !uncommitted)
+}
+
+/** The commit that stands for the working tree is none that the user could look up. */
+function placed(finding: Finding, { uncommitted }: Push): Finding {
+  return uncommitted && finding.commit === uncommitted ? { ...finding, commit: undefined } : finding
 }
 
 function memo(): RuleContext['once'] {
@@ -123,11 +129,11 @@ export async function runRules(
     const start = performance.now()
     const answer = await ask(rule, push, turn)
     const open = stillOpen(context.store, rule, answer.findings)
-    findings.push(...open)
+    findings.push(...open.map((finding) => placed(finding, push)))
     const result = resultOf(rule, answer, open, Math.round(performance.now() - start))
     rules.push(result)
     if (result.outcome === 'skipped') skipCauses[rule.name] = answer.cause
-    isStopped ||= open.some((finding) => stops(rule, finding))
+    isStopped ||= open.some((finding) => stops(rule, finding, push))
   }
   return { version: 1, verdict: verdictOf(findings), rules, findings, skipCauses }
 }

@@ -5,8 +5,11 @@ import type { Progress } from '../core/context.js'
 import { GuardError } from '../core/error.js'
 import { openRepo } from '../git/repo.js'
 import type { Repo } from '../git/types.js'
+import { ownCommand } from '../host/own-command.js'
 import { contextOf } from '../judge/context.js'
 import { runChecks, runText, selectChecks } from '../judge/review.js'
+import { judgeWorkingTree } from '../judge/working-tree.js'
+import { renderReport } from '../report/render.js'
 import { openReviewer, type Reviewer } from '../rules/review/ask.js'
 import type { Check, Status } from '../rules/review/check-file.js'
 import { addCheck, draftCheck, promote, type Spec, updateCheck } from '../rules/review/edit.js'
@@ -14,7 +17,7 @@ import { checkNamed, configOf, workingFolder } from '../rules/review/folder.js'
 import { grade } from '../rules/review/grade/grade.js'
 import { listChecks } from '../rules/review/listing.js'
 import { nearest } from '../settings/problems.js'
-import { type Tool, type ToolName, TOOLS } from './tools.js'
+import { SERVER_TOOLS, type Tool, type ToolName } from './tools.js'
 
 export interface Caller {
   agent: string | undefined
@@ -23,6 +26,7 @@ export interface Caller {
 
 /** The arguments of all the tools. A tool's schema has made sure of those that it requires. */
 interface Arguments {
+  all?: boolean
   id: string
   spec: Spec
   status?: Status
@@ -44,6 +48,10 @@ async function reviewed(repo: Repo, checks: Check[], range: string | undefined, 
 }
 
 const ACTIONS: Record<ToolName, (repo: Repo, args: Arguments, caller: Caller) => string | Promise<string>> = {
+  async run_tests(repo, { all }, caller) {
+    const { report, title } = await judgeWorkingTree(repo, contextOf(repo, { ...caller, isFresh: all }))
+    return renderReport(report, { title, allowCommand: `${ownCommand(repo.cwd)} allow` })
+  },
   list_checks: (repo, { status }) => listChecks(repo, status).text,
   get_check: (repo, { id }) => checkNamed(workingFolder(repo), id).text,
   run_checks: (repo, { ids, range, include_proposed }, caller) =>
@@ -63,7 +71,7 @@ export function schemaOf({ inputSchema }: Tool): ReturnType<typeof fromJsonSchem
 }
 
 async function act(name: string, input: unknown, caller: Caller): Promise<string> {
-  const tool = TOOLS.find((known) => known.name === name)
+  const tool = SERVER_TOOLS.find((known) => known.name === name)
   if (!tool) throw new GuardError(`no tool is named "${name}"; the nearest is "${nearest(name, Object.keys(ACTIONS))}"`)
   const checked = await schemaOf(tool)['~standard'].validate(input)
   if (checked.issues) {

@@ -4,7 +4,7 @@ import { serveStdio } from '@modelcontextprotocol/server/stdio'
 import type { Progress } from '../core/context.js'
 import { packageFile } from '../host/package-files.js'
 import { callTool, schemaOf } from './call.js'
-import { TOOL_INSTRUCTIONS, TOOLS } from './tools.js'
+import { SERVER_TOOLS, TOOL_INSTRUCTIONS } from './tools.js'
 
 /** A grade takes minutes; progress also keeps a client from giving up on it. */
 function progressTo({ mcpReq }: ServerContext): Progress {
@@ -25,7 +25,7 @@ export function serve(agent: string | undefined): void {
   >
   serveStdio(() => {
     const server = new McpServer({ name, version }, { instructions: TOOL_INSTRUCTIONS })
-    for (const tool of TOOLS) {
+    for (const tool of SERVER_TOOLS) {
       const about = { description: tool.description, inputSchema: schemaOf(tool) }
       server.registerTool(tool.name, about, async (input, context) => {
         const { text, isError } = await callTool(tool.name, input, { agent, progress: progressTo(context) })

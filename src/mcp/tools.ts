@@ -95,4 +95,15 @@ export const TOOLS = [
   },
 ] as const satisfies readonly Tool[]
 
-export type ToolName = (typeof TOOLS)[number]['name']
+/** Only the server has it. The mod and the extension tell their agent to run `guard test`. */
+const RUN_TESTS = {
+  name: 'run_tests',
+  description:
+    "Runs the project's tests on the working tree, and looks for weakened tests and secrets, as a push would. " +
+    'It changes no file, and a pass is remembered for the push.',
+  inputSchema: takes({ all: { type: 'boolean', description: 'Leave no test out.' } }),
+} as const
+
+export const SERVER_TOOLS = [RUN_TESTS, ...TOOLS] as const satisfies readonly Tool[]
+
+export type ToolName = (typeof SERVER_TOOLS)[number]['name']

@@ -80,6 +80,8 @@ export interface Push {
   trunks: Oid[]
   /** It stands for a range of commits, as in `guard check --range`. */
   isRange?: boolean
+  /** In `guard test`: the commit that stands for the working tree. */
+  uncommitted?: Oid
 }
 
 /** The paths to read from every tree at once, given the guarded folder. */

@@ -15,6 +15,12 @@ export function markRunning(store: Store, title: string, worktree: string): () =
   return () => store.remove(name)
 }
 
+const holdKey = (refs: readonly string[]): string => fingerprint(refs.toSorted())
+
+export function removeHold(store: Store, refs: readonly string[]): void {
+  store.remove(`holds/${holdKey(refs)}.json`)
+}
+
 /** Stores a judgement as the last result. It replaces the hold of an earlier judgement of the same `refs`. */
 export function recordResult(
   store: Store,
@@ -22,14 +28,14 @@ export function recordResult(
   result: Pick<LastResult, 'source' | 'title' | 'worktree' | 'report'>,
   work?: HeldWork,
 ): boolean {
-  const key = fingerprint(refs.toSorted())
+  const key = holdKey(refs)
   const { title, worktree, report } = result
   const findings = report.findings.filter(({ level }) => level === 'hold')
   const isHeld = report.verdict === 'hold'
   if (isHeld) {
     store.write<Hold>(`holds/${key}.json`, { key, title, worktree, findings, refCount: report.refCount, work })
   } else {
-    store.remove(`holds/${key}.json`)
+    removeHold(store, refs)
   }
   return store.write<LastResult>('last.json', { ...result, hold: isHeld ? key : undefined })
 }

@@ -7,9 +7,8 @@ import { wantsColour } from '../../host/colour.js'
 import { ownCommand } from '../../host/own-command.js'
 import { isPerson } from '../../host/person.js'
 import { contextOf } from '../../judge/context.js'
-import { judge, type Judgement } from '../../judge/judge.js'
+import { failedJudgement, judge, type Judgement } from '../../judge/judge.js'
 import { rehearsedPush, requestedPush } from '../../judge/judged-push.js'
-import { failureOf } from '../../judge/run-rules.js'
 import { requestOfStack } from '../../push/stack.js'
 import { renderAnnotations } from '../../report/github.js'
 import { renderMarkdown } from '../../report/markdown.js'
@@ -42,10 +41,7 @@ async function check(
     const push = stack ? requestedPush(repo, requestOfStack(repo)) : rehearsedPush(repo, range)
     return await judge(push, { source: 'check', only, context: contextOf(repo) }, range)
   } catch (error) {
-    return {
-      title: range ?? 'HEAD',
-      report: { version: 1, verdict: 'error', rules: [], findings: [failureOf('guard', error, process.env)] },
-    }
+    return failedJudgement(range ?? 'HEAD', error, process.env)
   }
 }
 

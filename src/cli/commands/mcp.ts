@@ -7,7 +7,7 @@ import { readArgs } from '../command.js'
 
 export const help = `Usage: guard mcp [--agent NAME] [--call TOOL]
 
-Serves the tools that list, run, write, grade and promote model checks, over MCP on stdin and stdout.
+Serves guard test as run_tests, and the tools that list, run, write, grade and promote model checks, over MCP on stdin and stdout.
 
   --agent NAME   use this agent's backend
   --call TOOL    call one tool and end: its arguments are JSON on stdin, and its result is text on stdout.

@@ -14,6 +14,7 @@ export const help = `Usage: guard status [--json]
 Shows the last result, a judgement under way, tests that run ahead of a push, and the holds that wait for a person.
 `
 
+const SOURCES = { push: 'push', gate: 'push', check: 'check', test: 'test' }
 const ENDINGS = { pass: 'passed', hold: 'was held', block: 'was blocked', error: 'could not be checked' }
 
 export function run(args: string[]): number {
@@ -28,7 +29,7 @@ export function run(args: string[]): number {
   const approving = isPerson() ? 'Read and approve' : 'A person reads and approves'
   printLines([
     last
-      ? `The last ${last.source === 'check' ? 'check' : 'push'}, at ${localTime(last.at)}, ${ENDINGS[last.report.verdict]}:`
+      ? `The last ${SOURCES[last.source]}, at ${localTime(last.at)}, ${ENDINGS[last.report.verdict]}:`
       : 'Nothing has been judged here yet.',
   ])
   if (last)

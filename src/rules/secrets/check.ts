@@ -22,7 +22,8 @@ function idOf(value: string): string {
   return scryptSync(value, 'push-guard secret', 16, { N: 2 ** 13 }).toString('hex')
 }
 
-function fixOf({ ref, commit, file }: Leak): string {
+function fixOf({ ref, commit, file }: Leak, uncommitted?: string): string {
+  if (commit && commit === uncommitted) return `Take it out before you commit, or have git ignore the file. ${IF_REAL}`
   if (!commit)
     return `Make the tag again with another message: git tag -f -a ${shellWord(shortRef(ref))} ${shellWord(`${shortRef(ref)}^{}`)}. ${IF_REAL}`
   const what = file === undefined ? 'its message' : 'it'
@@ -32,7 +33,7 @@ function fixOf({ ref, commit, file }: Leak): string {
   )
 }
 
-function holdOf(leak: Leak, id: string): Finding {
+function holdOf(leak: Leak, id: string, uncommitted?: string): Finding {
   const { kind, prefix = '', ref, commit, file, line } = leak
   const where = file === undefined ? ` in line ${line} of the ${commit ? 'commit' : 'tag'} message` : ''
   return {
@@ -43,16 +44,16 @@ function holdOf(leak: Leak, id: string): Finding {
     ...(commit && { commit }),
     ...(file !== undefined && { file, line }),
     ...(prefix === GOOGLE_PREFIX && { details: [WHY_FIREBASE] }),
-    fix: fixOf(leak),
+    fix: fixOf(leak, uncommitted),
     id,
   }
 }
 
-function holdsOf(leaks: readonly Leak[]): Finding[] {
+function holdsOf(leaks: readonly Leak[], uncommitted?: string): Finding[] {
   const rest = leaks.slice(MAX_LISTED)
   const listed = leaks.slice(0, MAX_LISTED)
   const ids = new Map([...new Set(listed.map(({ value }) => value))].map((value) => [value, idOf(value)]))
-  const holds = listed.map((leak) => holdOf(leak, ids.get(leak.value) as string))
+  const holds = listed.map((leak) => holdOf(leak, ids.get(leak.value) as string, uncommitted))
   if (rest.length === 0) return holds
   const files = [...new Set(rest.map(({ file }) => file ?? 'a message'))]
   return holds.concat({
@@ -93,7 +94,7 @@ async function scanPush(push: JudgedPush<SecretsValues>, { secrets }: Context): 
     return { findings: [], skipped: 'no commits of its own' }
   }
   try {
-    return { findings: holdsOf([...(await leaksInFiles(repo, refs, secrets)), ...inMessages]) }
+    return { findings: holdsOf([...(await leaksInFiles(repo, refs, secrets)), ...inMessages], push.uncommitted) }
   } catch (error) {
     if (!(error instanceof TooMuchToScan)) throw error
     return { findings: [tooMuch(refs), ...holdsOf(inMessages)] }
