@@ -11,6 +11,7 @@ import { isKnown, UNKNOWN } from '../shell/invocation.js'
 import { couldBeGuardFile } from '../shell/matters.js'
 import { pathFrom } from '../shell/state.js'
 import { STATE_FOLDER } from '../state/records.js'
+import { spareRoot } from '../state/spare-folder.js'
 import { settingsFiles } from './agent-settings.js'
 import type { CallCheck } from './call-check.js'
 import type { Clone } from './clone.js'
@@ -36,11 +37,11 @@ export interface GuardFile {
 
 function guardFiles(clone: Clone): GuardFile[] {
   const { cwd, gitDir, commonDir } = clone.repo
-  const state = { path: join(commonDir, STATE_FOLDER), what: "the guard's state" }
+  const state = [join(commonDir, STATE_FOLDER), spareRoot()].map((path) => ({ path, what: "the guard's state" }))
   const stackFiles = clone.stacks()
     ? [commonDir, gitDir].map((at) => ({ path: join(at, 'gh-stack'), what: 'the stack file' }))
     : []
-  if (!clone.guarded()) return [state, ...stackFiles]
+  if (!clone.guarded()) return [...state, ...stackFiles]
 
   const project = join(cwd, clone.folder())
   const live = activeHooksFolder(clone.repo, clone.hookConfig())
@@ -54,7 +55,7 @@ function guardFiles(clone: Clone): GuardFile[] {
     join(commonDir, FOOTHOLD),
   ]
   return [
-    state,
+    ...state,
     ...stackFiles,
     ...hooks.map((path) => ({ path, what: "the guard's hooks", root: cwd })),
     ...[join(commonDir, 'config'), join(gitDir, 'config.worktree')].map((path) => ({

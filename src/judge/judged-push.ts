@@ -50,7 +50,9 @@ export function requestedPush(repo: Repo, request: PushRequest, fallbacks?: Part
 
 /** What a push of HEAD would send, or a range of commits. */
 export function rehearsedPush(repo: Repo, range?: string): JudgedPush<Settings> {
-  return withSettings(range === undefined ? pushOfHead(readingSnapshots(repo), readAhead) : pushOfRange(repo, range, readAhead))
+  return withSettings(
+    range === undefined ? pushOfHead(readingSnapshots(repo), readAhead) : pushOfRange(repo, range, readAhead),
+  )
 }
 
 /** What a push of a branch would send, when that is at this commit. */

@@ -41,7 +41,8 @@ function passed({ rules }: Report): Band {
 function lastBand({ report, source }: LastResult, hold: Hold | undefined, allowCommand: string): Band {
   if (report.verdict === 'pass') return passed(report)
   if (report.verdict !== 'hold') return { tone: 'bad', text: stopped(report) }
-  if (!hold) return { tone: 'plain', text: `no longer held${source === 'push' || source === 'gate' ? ': push again' : ''}` }
+  if (!hold)
+    return { tone: 'plain', text: `no longer held${source === 'push' || source === 'gate' ? ': push again' : ''}` }
   return { tone: 'waiting', text: `held for ${heldWords(hold.findings)} · to approve, type ${allowCommand}` }
 }
 

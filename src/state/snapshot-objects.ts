@@ -2,34 +2,36 @@
 
 import { accessSync, constants, existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { GuardError } from '../core/error.js'
 import { withObjectFolders } from '../git/object-folders.js'
 import type { Repo } from '../git/types.js'
 import { STATE_FOLDER } from './records.js'
 import { findSpareFolder, makeSpareFolder } from './spare-folder.js'
-import { fingerprint } from './store.js'
 
 const DAY_MS = 86_400_000
 const KEPT_MS = 3 * DAY_MS
 
-const inGitFolder = (repo: Repo): string => join(repo.commonDir, STATE_FOLDER, 'objects')
-const spareName = (repo: Repo): string => fingerprint(join(repo.commonDir, STATE_FOLDER))
+const stateFolder = (repo: Repo): string => join(repo.commonDir, STATE_FOLDER)
 
 function existingFolders(repo: Repo): string[] {
-  const spare = findSpareFolder(spareName(repo))
-  return [inGitFolder(repo), ...(spare ? [join(spare, 'objects')] : [])].filter((folder) => existsSync(folder))
+  const parents = [stateFolder(repo), findSpareFolder(stateFolder(repo))]
+  return parents.flatMap((parent) => (parent && existsSync(join(parent, 'objects')) ? join(parent, 'objects') : []))
 }
 
-function writable(folder: string): string {
-  mkdirSync(folder, { recursive: true, mode: 0o700 })
+function writableIn(parent: string): string {
+  const folder = join(parent, 'objects')
+  mkdirSync(folder, { recursive: true })
   accessSync(folder, constants.W_OK)
   return folder
 }
 
 function writableFolder(repo: Repo): string {
   try {
-    return writable(inGitFolder(repo))
+    return writableIn(stateFolder(repo))
   } catch {
-    return writable(join(makeSpareFolder(spareName(repo)), 'objects'))
+    const spare = makeSpareFolder(stateFolder(repo))
+    if (spare) return writableIn(spare)
+    throw new GuardError(`neither ${stateFolder(repo)} nor the temporary folder can be written`, 'Make one writable.')
   }
 }
 

@@ -5,6 +5,7 @@ import type { Store, Stored } from '../core/context.js'
 import type { Repo } from '../git/types.js'
 import { LIFETIMES } from './lifetimes.js'
 import { FORMAT_VERSION, STATE_FOLDER } from './records.js'
+import { findSpareFolder, makeSpareFolder } from './spare-folder.js'
 
 const DAY_MS = 86_400_000
 
@@ -97,7 +98,30 @@ class FolderStore implements Store {
   }
 }
 
+/** A pass that the git folder can't take goes to the spare folder. Nothing else does, and above all no approval. */
+class CloneStore extends FolderStore {
+  readonly #clock: () => number
+
+  constructor(root: string, clock: () => number) {
+    super(root, clock)
+    this.#clock = clock
+  }
+
+  override read<T extends Stored>(name: string): T | undefined {
+    const own = super.read<T>(name)
+    const folder = name.startsWith('passes/') && findSpareFolder(this.path())
+    const spare = folder ? new FolderStore(folder, this.#clock).read<T>(name) : undefined
+    return spare && !(own && own.at >= spare.at) ? spare : own
+  }
+
+  override write<T extends Stored>(name: string, content: Omit<T, keyof Stored>): boolean {
+    if (super.write(name, content)) return true
+    const folder = name.startsWith('passes/') && makeSpareFolder(this.path())
+    return folder ? new FolderStore(folder, this.#clock).write(name, content) : false
+  }
+}
+
 /** The records of a clone, which all its worktrees share. */
 export function openStore(repo: Pick<Repo, 'commonDir'>, clock: () => number = Date.now): Store {
-  return new FolderStore(join(repo.commonDir, STATE_FOLDER), clock)
+  return new CloneStore(join(repo.commonDir, STATE_FOLDER), clock)
 }

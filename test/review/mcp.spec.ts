@@ -2,7 +2,7 @@ import { Client } from '@modelcontextprotocol/client'
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import { expect, onTestFinished, test } from 'vitest'
 import type { Folder } from '../../scripts/sandbox/sandbox.js'
-import { TOOLS } from '../../src/mcp/tools.js'
+import { SERVER_TOOLS } from '../../src/mcp/tools.js'
 import { GUARD } from '../support/project.js'
 import { addHistory, CHECK, checkText, DEBUG_CODE, reviewedProject } from './support.js'
 
@@ -34,7 +34,7 @@ test('an agent drafts, saves, grades, promotes and edits a check through a real 
   work.git('switch', '-qc', 'topic')
   work.commit('Add a log', DEBUG_CODE)
   const { client, call, progress } = await connect(work)
-  expect((await client.listTools()).tools).toMatchObject(TOOLS)
+  expect((await client.listTools()).tools).toMatchObject(SERVER_TOOLS)
 
   expect(await call('run_checks')).toMatch(/^Review: block[^]*app\.js:2 {2}no-debug/)
   expect(await call('test_check', { spec: SPEC, range: 'main~1..main' })).toMatch(/^Review: pass/)

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { isatty } from 'node:tty'
-import { EXIT_CODES } from '../../core/report.js'
+import type { Store } from '../../core/context.js'
+import { EXIT_CODES, type Report } from '../../core/report.js'
 import { hookRepo } from '../../git/repo.js'
 import type { Repo } from '../../git/types.js'
 import { wantsColour } from '../../host/colour.js'
@@ -14,6 +15,17 @@ import { renderAdvice, renderResults } from '../../report/render.js'
 
 function print(lines: readonly string[]): void {
   process.stderr.write(lines.map((line) => `${line}\n`).join(''))
+}
+
+const LONG_WAIT_MS = 20_000
+const TOLD_OF_WAIT = 'told-of-wait.json'
+
+/** Said once in a clone. */
+function adviceOnWait({ rules }: Report, store: Store): string[] {
+  const { outcome, ms = 0 } = rules.find(({ rule }) => rule === 'tests') ?? {}
+  if (outcome !== 'passed' || ms < LONG_WAIT_MS || store.read(TOLD_OF_WAIT) || !store.write(TOLD_OF_WAIT, {})) return []
+  const command = `${ownCommand(process.cwd())} test`
+  return [`To spare this wait, run your tests with ${command}, whose pass serves the push, or set "testAhead": true.`]
 }
 
 async function judgeAndAsk(repo: Repo, request: PushRequest): Promise<number> {
@@ -37,7 +49,8 @@ async function judgeAndAsk(repo: Repo, request: PushRequest): Promise<number> {
     // A secret spares the suite and the model, so an approval is not yet a pass.
     if (left === 0) return judgeAndAsk(repo, request)
   }
-  if (report.verdict !== 'pass') print(renderAdvice(report, `${ownCommand(process.cwd())} allow`, isPerson))
+  if (report.verdict === 'pass') print(adviceOnWait(report, context.store))
+  else print(renderAdvice(report, `${ownCommand(process.cwd())} allow`, isPerson))
   return EXIT_CODES[report.verdict]
 }
 
