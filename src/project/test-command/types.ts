@@ -12,6 +12,8 @@ export type PlannedCommand = SuiteCommand & {
   ecosystem?: string
   /** Nobody named it in a setting or a package script, so the team may never have had it green. */
   isNewlyFound?: boolean
+  /** A glob, from its folder, of the JUnit XML files that it writes. */
+  results?: string
   /** It tests one package of a workspace. */
   isOfPackage?: boolean
   /** What the guard runs in its place, so that each package has a result of its own. */
