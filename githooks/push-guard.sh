@@ -24,7 +24,7 @@ fi
 
 find_upwards() {
   while [ -n "$1" ]; do
-    cli=$1/node_modules/push-guard/dist/guard.js
+    cli=$1/node_modules/push-guard/scripts/bin/guard.js
     [ -f "$cli" ] && return 0
     case $1 in */*) set -- "${1%/*}" ;; *) break ;; esac
   done
@@ -34,10 +34,8 @@ find_upwards() {
 # In turn: the project, a folder above it, the main worktree (a new one has no node_modules),
 # where `guard init` was run from, and the clone's own copy.
 find_package() {
-  cli=$project/node_modules/push-guard/dist/guard.js
+  cli=$project/node_modules/push-guard/scripts/bin/guard.js
   [ -f "$cli" ] && return 0
-  [ ! -d "$project/node_modules/push-guard" ] || stop "the package in node_modules was installed without its build." \
-    "Run npm install && npm pack in a clone of push-guard, and install the tarball that this makes."
   find_upwards "$(cd "$project" >/dev/null 2>&1 && pwd)" && return 0
   [ -f "$here/place.sh" ] || folder=$(cd "$project" >/dev/null && unset GIT_DIR GIT_WORK_TREE && git rev-parse --show-prefix)
   find_upwards "${common%/*}/$folder" && return 0
@@ -51,8 +49,6 @@ guard() {
   command -v node >/dev/null || stop "node is not on the PATH that this hook was given." \
     "Add it in ~/.config/husky/init.sh, for example: export PATH=\"/folder/of/node:\$PATH\""
   if find_package; then
-    # The first release finds a project in a subfolder by husky's core.hooksPath, which the git folder's hooks override.
-    [ -z "$folder" ] || [ ! -f "$here/place.sh" ] || [ -d "${cli%/dist/guard.js}/githooks/foothold" ] || cli=$here/package/dist/guard.js
     node "$cli" "$@"
   elif command -v push-guard >/dev/null; then
     push-guard "$@"

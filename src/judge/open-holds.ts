@@ -25,7 +25,7 @@ export function heldWork({ repo, sent, rewound, moves }: Push): HeldWork {
   return { refs, trunks: trunksAmong(listRefs(repo, 'refs/remotes')) }
 }
 
-/** A hold of the first release names only its refs, so their local branches stand in for what was pushed. */
+/** A hold without `work` names only its refs, so their local branches stand in for what was pushed. */
 function workOf({ work, findings }: Hold, refs: Refs): HeldWork {
   if (work) return work
   const names = new Set(findings.flatMap(({ ref }) => (ref ? (ref as RefName) : [])))

@@ -3,7 +3,6 @@
 import { kindsIn, rankOf, RANKS } from '../core/finding-ranks.js'
 import type { Finding } from '../core/report.js'
 import { type Diff, diffOf } from './diff.js'
-import { movedFromOf } from './first-release.js'
 
 /** Findings that a person can judge by one example, which is the first. An approval stays bound to each one's `id`. */
 export interface Group {
@@ -26,7 +25,7 @@ function foldersOf(from: string, to: string): [string, string] {
 
 function alone(finding: Finding): Group {
   const diff = diffOf(finding)
-  const from = movedFromOf(finding)
+  const from = finding.movedFrom
   const isMove = from && finding.file && diff.edits.length === 0
   return { findings: [finding], diff, move: isMove ? foldersOf(from, finding.file as string) : undefined }
 }

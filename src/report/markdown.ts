@@ -72,7 +72,7 @@ function fitted(entries: readonly Entry[], room: number): Map<Entry, string> {
 
 export function renderMarkdown(report: Report, options: MarkdownOptions): string {
   const { title, limit = DEFAULT_LIMIT, closing, heading = HEADINGS[report.verdict], folded } = options
-  const listing = listingOf(report.findings, { showRef: showsRefs(report, title) })
+  const listing = listingOf(report.findings, { showRef: showsRefs(report) })
   const { entries, shared } = listing
   const isFolded = folded && entries.length > 0
   const head = [

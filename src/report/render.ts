@@ -2,7 +2,6 @@
 
 import type { Finding, Level, Outcome, Report, RuleResult } from '../core/report.js'
 import { printable } from '../core/text.js'
-import { movesSeveralRefs, skipCauseOf } from './first-release.js'
 import {
   type Colour,
   type Line,
@@ -66,8 +65,8 @@ export function renderAdvice(report: Report, allowCommand: string, isPerson = fa
 }
 
 /** Whether each finding has to name its ref. */
-export function showsRefs(report: Pick<Report, 'findings' | 'refCount'>, title: string): boolean {
-  return new Set(report.findings.flatMap(({ ref }) => ref ?? [])).size > 1 || movesSeveralRefs(report, title)
+export function showsRefs(report: Pick<Report, 'findings' | 'refCount'>): boolean {
+  return new Set(report.findings.flatMap(({ ref }) => ref ?? [])).size > 1 || (report.refCount ?? 1) > 1
 }
 
 /** The findings of a stored hold, without a heading. */
@@ -75,20 +74,20 @@ export function heldLines(
   hold: Pick<Report, 'findings' | 'refCount'> & { title: string },
   options: RenderOptions = {},
 ): Line[] {
-  return listedLines(hold.findings, { showRef: showsRefs(hold, hold.title), ...options })
+  return listedLines(hold.findings, { showRef: showsRefs(hold), ...options })
 }
 
 function resultLines(report: Report, options: RenderOptions & { title: string }): Line[] {
-  const style = { showRef: showsRefs(report, options.title), ...options }
+  const style = { showRef: showsRefs(report), ...options }
   const isFine = ({ outcome }: RuleResult): boolean => outcome === 'passed' || outcome === 'skipped'
   // Most pushes have nothing for some rules, and saying so each time is noise.
   const isQuiet = (result: RuleResult): boolean => {
     if (result.outcome === 'passed') return result.rule === 'stack'
-    const cause = skipCauseOf(report, result)
+    const cause = report.skipCauses?.[result.rule]
     return cause === 'not-applicable' || (cause === 'stopped' && result.rule === 'review')
   }
   const fine = report.rules.filter((result) => isFine(result) && !isQuiet(result))
-  const isIdle = fine.length > 1 && fine.every((result) => skipCauseOf(report, result) === 'nothing-new')
+  const isIdle = fine.length > 1 && fine.every((result) => report.skipCauses?.[result.rule] === 'nothing-new')
   const labels = isIdle
     ? [paint('dim', '– tests and the other checks of commits (skipped: nothing new)', style)]
     : fine.map((result) => label(result, style))

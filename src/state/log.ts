@@ -4,6 +4,7 @@ import type { Stored } from '../core/context.js'
 import type { Finding, Report, RuleResult, Verdict } from '../core/report.js'
 import { readText } from '../host/text-file.js'
 import { FORMAT_VERSION } from './records.js'
+import { withSkipCauses } from './upgrade.js'
 
 const [LOG, OLDER_LOG] = ['log.jsonl', 'log.1.jsonl']
 const MAX_BYTES = 2 ** 20
@@ -15,7 +16,7 @@ export interface LogEntry extends Stored, Pick<Report, 'skipCauses'> {
   source: string
   title: string
   agent?: string
-  /** The refs that were to move. Entries of the first release lack it. */
+  /** The refs that were to move. The earliest entries lack it. */
   refs?: string[]
   verdict: Verdict
   rules: RuleResult[]
@@ -62,7 +63,7 @@ export function appendLog(
 function parseEntry(line: string): LogEntry[] {
   try {
     const entry = JSON.parse(line) as LogEntry
-    return entry.version === FORMAT_VERSION && Array.isArray(entry.rules) ? [entry] : []
+    return entry.version === FORMAT_VERSION && Array.isArray(entry.rules) ? [withSkipCauses(entry)] : []
   } catch {
     return []
   }

@@ -19,7 +19,7 @@ export interface Hold extends Stored, Pick<Report, 'refCount'> {
   title: string
   worktree: string
   findings: Finding[]
-  /** Holds of the first release lack it. */
+  /** The earliest holds lack it. */
   work?: HeldWork
 }
 

@@ -4,6 +4,7 @@ import { runsAhead } from './ahead.js'
 import { isApproved } from './approvals.js'
 import type { HeldWork, Hold, LastResult, Running, Status } from './records.js'
 import { fingerprint } from './store.js'
+import { withRefsAndMoves, withSkipCauses } from './upgrade.js'
 
 /** Marks a judgement as under way, until the returned function is called. */
 export function markRunning(store: Store, title: string, worktree: string): () => void {
@@ -40,16 +41,23 @@ export function recordResult(
   return store.write<LastResult>('last.json', { ...result, hold: isHeld ? key : undefined })
 }
 
+function readLast(store: Store): LastResult | undefined {
+  const last = store.read<LastResult>('last.json')
+  if (!Array.isArray(last?.report?.rules) || !Array.isArray(last.report.findings)) return undefined
+  return { ...last, report: withRefsAndMoves(withSkipCauses(last.report), last.title) }
+}
+
 export function readStatus(store: Store): Status {
   const holds = store
     .list<Hold>('holds')
     .filter(({ findings }) => Array.isArray(findings))
+    .map((hold) => withRefsAndMoves(hold, hold.title))
     .map((hold) => ({ ...hold, findings: hold.findings.filter((finding) => !isApproved(store, finding)) }))
-  const last = store.read<LastResult>('last.json')
+  const last = readLast(store)
   const ahead = runsAhead(store, last)
   return {
     version: 1,
-    last: last?.report ? last : null,
+    last: last ?? null,
     running: store.list<Running>('running').filter(({ pid }) => isAlive(pid)),
     holds: holds.filter(({ findings }) => findings.length > 0),
     ...(ahead.length > 0 && { ahead }),

@@ -104,7 +104,7 @@ describe.each(Object.entries(MANAGERS))('beside %s', (tool, { files, install }) 
   })
 })
 
-test('a lefthook config that calls guard hook, as the first release advised, goes on alone', () => {
+test('a lefthook config that calls guard hook by itself goes on alone', () => {
   const run = 'node node_modules/push-guard/dist/guard.js hook'
   const { work, remote } = withTools({
     'lefthook.yml': `commit-msg:\n  commands:\n    push-guard:\n      run: ${run} commit-msg {0}

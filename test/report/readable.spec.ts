@@ -108,10 +108,11 @@ test('another value, replay or kind is another entry', () => {
   expect(groupsOf(findings).map((group) => group.findings.length)).toEqual([1, 2, 1, 1])
 })
 
-test('a moved folder is one line, in a hold of the first release too, and an edit inside it is not lost', () => {
+test('a moved folder is one line, and an edit inside it is not lost', () => {
   const moved = (at: number, after = `def test_${at}():`) =>
     change('moved under another conftest.py', {
       message: `moved under another conftest.py (was in tests/core/unit/test_${at % 100}.py)`,
+      movedFrom: `tests/core/unit/test_${at % 100}.py`,
       file: `core/tests/unit/test_${at % 100}.py`,
       before: [`def test_${at}():`],
       after: [after],

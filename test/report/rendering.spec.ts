@@ -26,21 +26,9 @@ test('a skip is shown or left out by its cause, whatever its words', () => {
   )
 })
 
-test("the first release's skips are shown as it showed them", () => {
-  const quiet = [skipped('ticket', 'no ticket in the branch name'), skipped('stack', 'a range moves no branch')]
-  expect(shown({ rules: [...quiet, skipped('review', 'no .acc folder')] })).toBe('')
-  expect(shown({ rules: [skipped('review', 'the push is already stopped')] })).toBe('')
-  expect(shown({ rules: [skipped('secrets', 'nothing new'), skipped('tests', 'nothing new')] })).toContain(
-    'tests and the other checks',
-  )
-})
-
 test.each([
   [2, 'any title', true],
   [1, 'main, topic → origin', false],
-  [undefined, 'main, topic → origin, 2 commits', true],
-  [undefined, '4 refs → origin', true],
-  [undefined, 'topic → origin, 2 commits', false],
 ])('with %s refs under %j, a finding names its ref: %s', (refCount, title, isNamed) => {
   expect(shown({ findings: [HELD], refCount }, title).includes('topic  changed')).toBe(isNamed)
 })
@@ -64,18 +52,6 @@ test('a real push records its causes and its number of refs', () => {
   expect(last.report.skipCauses).toEqual({ ticket: 'not-applicable', tests: 'requested', review: 'not-applicable' })
   expect([last.report.refCount, holds[0].refCount]).toEqual([2, 2])
   expect(output).toMatch(/main {2}.*price\.test\.js/)
-  expect(work.guard(['log']).stdout).toContain('tests skipped by GUARD_SKIP')
-})
-
-test("the first release's log still tells of a person's skip", () => {
-  const { work } = shop()
-  const entry = {
-    ...reportOf({ rules: [skipped('tests', 'GUARD_SKIP')] }),
-    at: new Date().toISOString(),
-    source: 'push',
-    title: 'main',
-  }
-  work.write({ '.git/push-guard/log.jsonl': JSON.stringify(entry) })
   expect(work.guard(['log']).stdout).toContain('tests skipped by GUARD_SKIP')
 })
 

@@ -44,6 +44,31 @@ test('the last result, holds and the log open whole', () => {
   expect(JSON.parse(work.guard(['log', '--json']).stdout).entries).toEqual([entry])
 })
 
+test('the earliest records get the fields that they lack from their words, and stay as they are on disk', () => {
+  const { work } = shop()
+  const place = { version: 1, at: AT, source: 'push', title: 'main, topic → origin, 2 commits', worktree: '/work' }
+  const rules = [
+    { rule: 'tests', outcome: 'skipped', why: 'GUARD_SKIP' },
+    { rule: 'review', outcome: 'skipped', why: 'no .acc folder' },
+  ]
+  const files = stored({
+    'last.json': { ...place, report: { ...REPORT, rules } },
+    'holds/k.json': {
+      ...place,
+      title: '4 refs → origin',
+      findings: [{ ...HELD, message: 'moved (was in b.test.js)' }],
+    },
+    'log.jsonl': { ...place, verdict: 'pass', rules, findings: [] },
+  })
+  work.write(files)
+  expect(JSON.parse(work.guard(['status', '--json']).stdout)).toMatchObject({
+    last: { report: { refCount: 2, skipCauses: { tests: 'requested', review: 'not-applicable' } } },
+    holds: [{ refCount: 4, findings: [{ movedFrom: 'b.test.js' }] }],
+  })
+  expect(work.guard(['log']).stdout).toContain('tests skipped by GUARD_SKIP')
+  expect(Object.keys(files).map((name) => work.read(name))).toEqual(Object.values(files))
+})
+
 test('approvals still cover the changes that they were given for', () => {
   const { work, remote } = shop()
   const token = ['ghp', 'q7Lm2Xv9Rt4Kb8Nw1Zc6Hd3Jf5Gy0PsAeUiO'].join('_')

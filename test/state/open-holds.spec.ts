@@ -19,7 +19,7 @@ test('a hold goes when its branch is merged, squashed or deleted, and no sooner'
     work.commit('Weaken', files(9)[at])
     work.guard(['check'])
   }
-  // As the first release stored it.
+  // As the earliest holds were stored.
   const { work: _, ...old } = (JSON.parse(work.guard(['status', '--json']).stdout) as Status).holds.find(({ title }) =>
     title.startsWith('old'),
   )!

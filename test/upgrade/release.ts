@@ -1,4 +1,4 @@
-// The first release, built from this repository's history, and clones that move from it to today's build.
+// The last release, built from this repository's history, and clones that move from it to today's build.
 
 import { execFileSync } from 'node:child_process'
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, symlinkSync } from 'node:fs'
@@ -9,7 +9,7 @@ import { Folder, type Project, type RunOptions } from '../../scripts/sandbox/san
 import type { Finding } from '../../src/core/report.js'
 import { packageFile } from '../../src/host/package-files.js'
 
-const COMMIT = 'e10814d80cd638fb3b0a4a962d0e896ec9664fc1'
+const COMMIT = '03030fe353480b4de9663acf4bb8ffb5061f84b8'
 export const RELEASE = packageFile('.hosts', `release-${COMMIT.slice(0, 7)}`)
 
 /** Builds it once for each clone, with its own lockfile and build script. */
@@ -46,19 +46,24 @@ export const guard = (work: Folder, args: string[], options?: RunOptions) =>
 export const json = async (work: Folder, ...args: string[]) =>
   JSON.parse((await guard(work, [...args, '--json'])).stdout)
 
-/** Installs the release in a project that has no guard, and publishes what its `init` wrote. */
-export function adoptRelease(work: Folder, ...flags: string[]) {
+export function installRelease(work: Folder, ...flags: string[]) {
   mkdirSync(work.at('node_modules').path)
   symlinkSync(RELEASE, work.at('node_modules/push-guard').path)
   work.must(process.execPath, [BIN, 'init', ...flags])
+}
+
+/** Installs the release in a project that has no guard, and publishes what its `init` wrote. */
+export function adoptRelease(work: Folder, ...flags: string[]) {
+  installRelease(work, ...flags)
   work.commit('Add push-guard')
   work.publish()
 }
 
-/** Swaps the package alone, as an update of dependencies does. `init` is not run. */
+/** What a package manager's install does: it swaps the package, and runs the prepare script. */
 export function upgrade(work: Folder) {
   rmSync(work.at('node_modules/push-guard').path)
   work.linkGuard()
+  work.must(process.execPath, [BIN, 'init', '--prepare'])
 }
 
 /** A person's yes to the installed version's `guard allow`. */

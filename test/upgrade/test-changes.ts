@@ -1,4 +1,4 @@
-// The changes to tests that the first release holds, each as a branch on a published base of its own.
+// The changes to tests that the release holds, each as a branch on a published base of its own.
 
 import { readdirSync } from 'node:fs'
 import { basename, join } from 'node:path'
@@ -18,7 +18,7 @@ const MORE: Change[] = [
 
 /** The cases come from the release's own tree, so that no later edit of ours changes what was approved. */
 async function releasedCases(): Promise<Change[]> {
-  const folder = join(RELEASE, 'test/weakening')
+  const folder = join(RELEASE, 'test/test-changes')
   const { readCases } = await import(join(folder, 'case-file.ts'))
   return readdirSync(join(folder, 'cases'))
     .flatMap((file) => readCases(basename(file, '.txt')))

@@ -29,7 +29,7 @@ function failurePage(error: unknown): string {
 /** Shows a hold in the browser, and records the groups that the person approves there. */
 export async function askOnPage(question: Question, approvals: Approvals): Promise<void> {
   if (agentIn(process.env)) throw new GuardError('only a person can approve a hold, and an agent is running this')
-  const listing = listingOf(question.findings, { showRef: showsRefs(question, question.title) })
+  const listing = listingOf(question.findings, { showRef: showsRefs(question) })
   const waitMs = WAIT_MINUTES * 60_000
   const closesAt = localTime(new Date(Date.now() + waitMs).toISOString()).slice(-5)
   const lifetime = `This page expires after ${WAIT_MINUTES} minutes, at ${closesAt}.`

@@ -1,6 +1,5 @@
 import { localTime } from '../../core/text.js'
 import { openRepo } from '../../git/repo.js'
-import { skipCauseOf } from '../../report/first-release.js'
 import { type LogEntry, readLog } from '../../state/log.js'
 import { openStore } from '../../state/store.js'
 import { printJson, printLines, readArgs, UsageError } from '../command.js'
@@ -14,9 +13,8 @@ Lists past verdicts, approvals and skipped rules, newest first.
 `
 
 function describe({ at, verdict, source, title, agent, rules, skipCauses }: LogEntry): string {
-  const notable = rules.flatMap((result) => {
-    const { rule, outcome } = result
-    if (skipCauseOf({ skipCauses }, result) === 'requested') return [`${rule} skipped by GUARD_SKIP`]
+  const notable = rules.flatMap(({ rule, outcome }) => {
+    if (skipCauses?.[rule] === 'requested') return [`${rule} skipped by GUARD_SKIP`]
     return outcome === 'passed' || outcome === 'skipped' ? [] : [`${rule} ${outcome}`]
   })
   const words = [
