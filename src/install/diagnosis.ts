@@ -6,8 +6,14 @@ export interface Diagnosis {
   fix?: string
 }
 
+/** What works, but not as the team would wish. */
+export interface Caution {
+  text: string
+  fix: string
+}
+
 /** A probe answers with nothing where it does not apply. */
-export type Probe = (installation: Installation) => Diagnosis | undefined | Promise<Diagnosis>
+export type Probe = (installation: Installation) => Diagnosis | undefined | Promise<Diagnosis | undefined>
 
 export const good = (text: string): Diagnosis => ({ ok: true, text })
 export const bad = (text: string, fix: string): Diagnosis => ({ ok: false, text, fix })

@@ -20,6 +20,7 @@ import { readLefthook } from './lefthook.js'
 import { footholdIsLive, hooksAreLive } from './live.js'
 import { installingScript, readManifest } from './manifest.js'
 import { otherManager } from './other-managers.js'
+import { installGivesNoHooks } from './team-advice.js'
 
 const runInit = (): string => `Run: ${ownCommand(process.cwd())} init`
 const hasLauncher = ({ repo, hooks }: Installation): boolean => existsSync(join(repo.cwd, hooks, LAUNCHER))
@@ -119,13 +120,14 @@ const hookFilesAreCommitted: Probe = (installation) => {
     : bad(`${hooks}/_ is not committed as executable`, `${runInit()}, and commit ${hooks}/`)
 }
 
-const installsAreGuarded: Probe = (installation) => {
+const installsAreGuarded: Probe = async (installation) => {
   const manifest = readManifest(installation.project)
   if (!manifest || !hasLauncher(installation)) return undefined
   const script = installingScript(manifest)
-  return script
-    ? good(`the ${script} script makes the hooks live for teammates`)
-    : bad("a teammate's install does not make the hooks live", runInit())
+  if (!script) return bad("a teammate's install does not make the hooks live", runInit())
+  // Those are among the cautions.
+  const obstacles = await installGivesNoHooks(installation)
+  return obstacles.length > 0 ? undefined : good(`the ${script} script makes the hooks live for teammates`)
 }
 
 const outlastsLefthook: Probe = ({ repo, config }) => {

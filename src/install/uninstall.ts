@@ -9,6 +9,7 @@ import { hooksPathBeneath } from './foothold/config.js'
 import { removeFoothold } from './foothold/foothold.js'
 import { ATTRIBUTES } from './install.js'
 import { hooksIn, type Installation } from './installation.js'
+import { removeIgnoreFiles } from './publishing.js'
 
 /** Takes our line out of each hook file, and returns the hooks in which the user has lines of their own. */
 function removeHookLines(folder: string): string[] {
@@ -41,6 +42,7 @@ export function removeHooks(installation: Installation): string[] {
   const isActive =
     config.has(INCLUDE_KEY) || (hooksPathBeneath(config) === `${hooks}/_` && hooksIn(folder).length === 0)
   if (!existsSync(join(folder, LAUNCHER)) && !isActive) return []
+  removeIgnoreFiles(installation)
   const kept = removeHookLines(folder)
   rmSync(join(folder, LAUNCHER), { force: true })
   const notes = releaseClone(installation)

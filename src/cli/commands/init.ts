@@ -9,6 +9,7 @@ import { existingHooks, openInstallation, type Installation } from '../../instal
 import { hooksAreLive } from '../../install/live.js'
 import { readManifest } from '../../install/manifest.js'
 import { neighbourOf, otherManager } from '../../install/other-managers.js'
+import { keepOutOfPackage } from '../../install/publishing.js'
 import { reachTeammates } from '../../install/team-advice.js'
 import { suiteAdvice } from '../../install/test-command.js'
 import { workingSettings } from '../../rules/settings.js'
@@ -84,6 +85,7 @@ async function install(installation: Installation, isAutomatic: boolean): Promis
     ...stageStubs(installation),
     await suiteLine(installation),
     ...(await import('../../install/lefthook.js')).addLefthookEntry(installation.repo),
+    ...keepOutOfPackage(installation, manifest),
     ...reachTeammates(installation, manifest),
     ...(await warnings(installation)),
   ]
