@@ -24,8 +24,9 @@ interface Copy {
 }
 
 const DOCKERFILE = /(?:^|[/.])(?:docker|container)file(?:[.-][\w-]+)?(?<!\.dockerignore|\.md)$/i
+// Yarn also installs when it is given nothing but options.
 const INSTALL =
-  /\b(?:(?:npm|pnpm|yarn|bun)\s+(?:-\S+\s+)*(?:ci|i|install|clean-install)\b|yarn(?:\s+-\S+)*\s*(?:$|[&;]))[^&;]*/g
+  /\b(?:(?:npm|pnpm|yarn|bun)\s+(?:-\S+\s+)*(?:ci|i|install|clean-install)\b|yarn(?:\s+[^a-z\s&;]\S*)*\s*(?=$|[&;]))[^&;]*/g
 // With a lockfile, these fetch no dev dependency. Yarn 1 fetches them all.
 const LEAVES_DEV_OUT = /^(?!yarn).*\s(?:--omit[= ]dev|--only[= ]prod|--prod|-P\b)/
 const LOCKFILES = ['package-lock.json', 'npm-shrinkwrap.json', 'pnpm-lock.yaml', 'bun.lock', 'bun.lockb']

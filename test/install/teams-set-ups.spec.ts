@@ -18,7 +18,10 @@ const COPY = 'COPY tools/push-guard.tgz'
 
 test.each([
   [image('COPY package*.json ./', 'RUN npm ci', 'COPY . .'), `line 3: ${COPY} tools/push-guard.tgz`],
-  [image('COPY ["package.json", "yarn.lock", "/app/"]', 'RUN yarn'), `line 3: ${COPY} /app/tools/push-guard.tgz`],
+  [
+    image('COPY ["package.json", "yarn.lock", "/app/"]', 'RUN yarn --network-timeout 9000'),
+    `line 3: ${COPY} /app/tools/push-guard.tgz`,
+  ],
   [image('COPY package.json package.json', 'RUN npm install --omit=dev'), `line 3: ${COPY} tools/push-guard.tgz`],
   [image('COPY package.json yarn.lock ./', 'RUN yarn install --production'), 'line 3'],
   [image('RUN --mount=type=bind,source=package.json,target=package.json \\', '  # Why', '  npm ci'), 'line 3'],
