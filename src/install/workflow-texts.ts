@@ -1,9 +1,11 @@
-// The two workflows of GitHub Actions. In one file, the tests would be skipped on the check's events, and a skipped job counts as passed.
+// The workflows of GitHub Actions. In one file, the tests would be skipped on the check's events, and a skipped job counts as passed.
 
 import { APPROVING_WORDS, STATUS_CONTEXT } from '../core/approving-line.js'
 import { shellWord } from '../core/text.js'
 
 export const TESTS_JOB = 'push-guard-tests'
+const START_JOB = 'push-guard-start'
+const PULL_NUMBER = 'github.event.workflow_run.display_title || github.event.issue.number'
 
 export interface WorkflowFacts {
   /** From the repository's root. */
@@ -26,7 +28,7 @@ const PENDING_STEP = `      # If the job dies before the guard starts, the head 
         shell: node {0}
         env:
           GITHUB_TOKEN: \${{ github.token }}
-          NUMBER: \${{ github.event.pull_request.number || github.event.issue.number }}
+          NUMBER: \${{ ${PULL_NUMBER} }}
         run: |
           const { GITHUB_API_URL, GITHUB_REPOSITORY, GITHUB_TOKEN, NUMBER } = process.env
           const headers = { authorization: 'Bearer ' + GITHUB_TOKEN, 'content-type': 'application/json' }
@@ -35,8 +37,8 @@ const PENDING_STEP = `      # If the job dies before the guard starts, the head 
             if (!answer.ok) throw new Error(path + ' gave ' + answer.status)
             return answer.json()
           }
-          call('pulls/' + NUMBER).then(({ state, head, base }) => {
-            if (state !== 'open' || base.ref !== base.repo.default_branch) return
+          call('pulls/' + Number(NUMBER)).then(({ state, head, base, stack }) => {
+            if (state !== 'open' || (stack?.base ?? base).ref !== base.repo.default_branch) return
             const body = JSON.stringify({ context: '${STATUS_CONTEXT}', state: 'pending', description: 'Checking' })
             return call('statuses/' + head.sha, { method: 'POST', body })
           })`
@@ -51,12 +53,30 @@ function inFolder({ folder }: WorkflowFacts): string {
   return folder && `\n        working-directory: ${JSON.stringify(folder)}`
 }
 
+/** Public repositories block `pull_request_target` by default. `workflow_run` too runs the default branch's copy, with a token that writes. */
+export function startWorkflow(): string {
+  return `# The end of this run starts push-guard.yml, which takes the pull request's number from the run's name.
+name: ${START_JOB}
+run-name: \${{ github.event.pull_request.number }}
+on:
+  pull_request:
+    types: [opened, reopened, synchronize, edited, stacked]
+permissions: {}
+jobs:
+  ${START_JOB}:
+    runs-on: ubuntu-latest
+    steps:
+      - run: echo 'The verdict is the status ${STATUS_CONTEXT}.'
+`
+}
+
 export function checkWorkflow(facts: WorkflowFacts): string {
   return `# This job's token can write, also for a fork's pull request. Never check out, install or run a pull request's code here.
 name: push-guard
 on:
-  pull_request_target:
-    types: [opened, reopened, synchronize, edited]
+  workflow_run:
+    workflows: [${START_JOB}]
+    types: [completed]
   issue_comment:
     types: [created, edited, deleted]
   merge_group:
@@ -73,10 +93,10 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 20
     # One run at a time, so that an older verdict can't overwrite a newer one.
-    concurrency: push-guard-\${{ github.event.pull_request.number || github.event.issue.number || github.sha }}
+    concurrency: push-guard-\${{ ${PULL_NUMBER} || github.sha }}
     steps:
 ${PENDING_STEP}
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           ref: \${{ github.event.repository.default_branch }}
           fetch-depth: 0
@@ -103,7 +123,7 @@ jobs:
     env:
       HUSKY: 0
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0
           persist-credentials: false

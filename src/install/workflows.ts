@@ -6,10 +6,10 @@ import { STATUS_CONTEXT } from '../core/approving-line.js'
 import { shellWord } from '../core/text.js'
 import { askGit, fields, git } from '../git/run.js'
 import { readText } from '../host/text-file.js'
-import { CHECK_WORKFLOW, TESTS_WORKFLOW } from '../project/workflows.js'
+import { CHECK_WORKFLOW, START_WORKFLOW, TESTS_WORKFLOW } from '../project/workflows.js'
 import type { Installation } from './installation.js'
 import { readManifest } from './manifest.js'
-import { checkWorkflow, TESTS_JOB, testsWorkflow } from './workflow-texts.js'
+import { checkWorkflow, startWorkflow, TESTS_JOB, testsWorkflow } from './workflow-texts.js'
 
 const USUAL_TARBALL = 'tools/push-guard.tgz'
 /** By the first of these files that the project has. */
@@ -60,11 +60,13 @@ export function writeWorkflows(installation: Installation): string[] {
   const install = INSTALLS.find(([file]) => existsSync(join(project, file)))?.[1]
   const facts = { tarball: tarballOf(installation), folder, install }
   return [
+    write(repo.cwd, START_WORKFLOW, startWorkflow()),
     write(repo.cwd, CHECK_WORKFLOW, checkWorkflow(facts)),
     write(repo.cwd, TESTS_WORKFLOW, testsWorkflow(facts)),
     ...tarballWarning(installation, facts.tarball),
     'Land these on the default branch. Then, in its ruleset or branch protection on GitHub:',
     `  require a pull request, and make the status checks ${STATUS_CONTEXT} and ${TESTS_JOB} required, with GitHub Actions as their source.`,
+    'If an Actions policy lists the allowed events, it needs pull_request, workflow_run, issue_comment and merge_group.',
     'If a coding agent can use its author\'s token, also set "approvers": "others".',
   ]
 }

@@ -27,7 +27,7 @@ test('another base gets another context, and a changed base is judged again', as
   expect(api.statuses.at(-1)).toMatchObject({ context: 'push-guard/other-base', state: 'success' })
 
   api.pull.base.ref = 'release/1'
-  expect(await state()).toBe('success')
+  expect(await state('pull_request_target')).toBe('success')
   api.statuses = []
   api.intercept = (call) => {
     if (call === 'GET issues/7/comments') api.pull.base.ref = 'main'
@@ -99,6 +99,8 @@ test('a closed pull request and an issue are left alone, and a wrong set-up is n
   expect(await run()).toMatchObject({ status: 0, stdout: expect.stringContaining('closed') })
   expect((await run('issue_comment', { issue: { number: 7 } })).status).toBe(0)
   expect(await run('pull_request')).toMatchObject({ status: 3, stderr: expect.stringContaining('not on pull_request') })
+  const misnamed = { workflow_run: { display_title: '7 fixes', head_sha: api.pull.head.sha } }
+  expect((await run(undefined, misnamed)).stderr).toContain('run-name')
   expect((await run(undefined, {})).stderr).toContain('does not hold the event')
   expect((await run(undefined, undefined, { GITHUB_TOKEN: '' })).stderr).toContain('GITHUB_TOKEN is not set')
   expect(api.calls).toEqual(['GET pulls/7'])

@@ -55,7 +55,9 @@ test('readers, bots, quotations, edited comments and, under "others", the author
   for (const login of ['reader', 'stranger', 'author']) api.say(login, line)
   api.say('', line, { user: { login: 'helper[bot]', type: 'Bot' } })
   api.say('', line, { user: null })
-  api.say('maintainer', line, { updated_at: '2030-01-01T00:00:05Z' })
+  const later = '2030-01-01T00:00:05Z'
+  api.edits[api.say('maintainer', line, { updated_at: later }).node_id] = later
+  api.say('maintainer', line, { updated_at: later, node_id: undefined })
   api.say('maintainer', line, { performed_via_github_app: { slug: 'some-agent' } })
   const quoted = [
     '> @',
@@ -190,4 +192,31 @@ test("against another base, the default branch's commits need no ticket", async 
   update('[ABC-2] Add a file', { b: '1' })
   await run()
   expect(api.statuses.at(-1)?.state).toBe('success')
+})
+
+test('a comment that nobody edited approves, though its two times differ', async () => {
+  const { api, update, state } = await pullRequest()
+  update('Weaken', WEAKENED)
+  await state()
+  api.say('maintainer', api.line, { updated_at: '2030-01-01T00:00:01Z' })
+  expect(await state('issue_comment')).toBe('success')
+})
+
+test("an upper layer of GitHub's own stack gets the required status, which answers for the layers below it too", async () => {
+  const { api, work, update, state } = await pullRequest()
+  function stackOnLower(files: Record<string, string>) {
+    work.commit('A commit of a layer that needs no ticket', files)
+    work.git('push', '-qf', 'origin', 'HEAD:refs/heads/lower')
+    update('[ABC-2] Add to it', { upper: work.tip('HEAD') as string })
+  }
+  api.pull.base.ref = 'lower'
+  api.pull.head.ref = 'ABC-2-upper'
+  api.pull.stack = { base: { ref: 'main' } }
+  stackOnLower({ a: '1' })
+  expect(await state()).toBe('success')
+
+  stackOnLower(WEAKENED)
+  expect(await state()).toBe('pending')
+  api.say('maintainer', api.line)
+  expect(await state('issue_comment')).toBe('success')
 })

@@ -1,4 +1,4 @@
-// The REST calls of one pull request, number 7, on loopback. The shapes follow GitHub's docs. Any other call fails the test.
+// The API's calls of one pull request, number 7, on loopback. The shapes follow GitHub's docs. Any other call fails the test.
 
 import { createServer, type IncomingMessage } from 'node:http'
 import type { AddressInfo } from 'node:net'
@@ -24,10 +24,13 @@ export class StandInApi {
     user: { login: 'author', type: 'User' },
     head: { ref: 'topic', sha: '', repo: null },
     base: { ref: 'main', repo: { default_branch: 'main' } },
+    stack: null as { base: { ref: string } } | null,
   }
   comments: { id: number; body: string; user: object; created_at: string; updated_at: string; html_url: string }[] = []
   statuses: { sha: string; context: string; state: string; description: string; target_url?: string }[] = []
   calls: string[] = []
+  /** When a comment was last edited, by its `node_id`. Its `updated_at` moves for other reasons too. */
+  edits: Record<string, string> = {}
   private unlisted: string[] = []
   /** Whose token it is. */
   account = { login: 'github-actions[bot]', type: 'Bot' }
@@ -38,6 +41,7 @@ export class StandInApi {
     const id = this.comments.length + 100
     const comment = {
       id,
+      node_id: `IC_${id}`,
       body,
       user: { login, type: 'User' },
       created_at: TIME,
@@ -90,6 +94,8 @@ export class StandInApi {
     if (intercepted) return intercepted
     if (sent.body?.length > 65_536 || sent.description?.length > 140) return [422, { message: 'Validation Failed' }]
     const [, kind, name = ''] = /^(\w+ (?:statuses|collaborators|issues\/comments))\/([^/]+)/.exec(call) ?? []
+    if (call === 'POST /graphql' && sent.query.includes('on IssueComment { lastEditedAt }'))
+      return [200, { data: { node: { lastEditedAt: this.edits[sent.variables.id] ?? null } } }]
     if (call === 'GET pulls/7') return [200, this.pull]
     if (call === 'GET issues/7/comments') return this.page(url)
     if (call === 'POST issues/7/comments') return [201, this.say('', sent.body, { user: this.account })]

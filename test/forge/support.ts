@@ -33,9 +33,12 @@ export async function pullRequest(values: object = {}, onMain: Files = {}) {
     work.git('switch', '-q', 'topic')
   }
 
-  function run(name = 'pull_request_target', event?: object, env: object = {}) {
-    const usual = name === 'issue_comment' ? { issue: { number: 7, pull_request: {} } } : { pull_request: api.pull }
-    box.write({ 'event.json': JSON.stringify(event ?? usual) })
+  function run(name = 'workflow_run', event?: object, env: object = {}) {
+    const usual: Record<string, object> = {
+      workflow_run: { workflow_run: { display_title: '7', head_sha: api.pull.head.sha, pull_requests: [] } },
+      issue_comment: { issue: { number: 7, pull_request: {} } },
+    }
+    box.write({ 'event.json': JSON.stringify(event ?? usual[name] ?? { pull_request: api.pull }) })
     const job = { GITHUB_EVENT_NAME: name, GITHUB_EVENT_PATH: `${box.path}/event.json`, GITHUB_REPOSITORY: 'acme/shop' }
     return runner.start(process.execPath, [GUARD, 'pr'], {
       env: { ...job, GITHUB_API_URL: api.url, GITHUB_TOKEN: TOKEN, ...env },

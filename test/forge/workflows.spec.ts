@@ -8,7 +8,7 @@ import { KEY, pullRequest, WEAKENED } from './support.js'
 
 const [CHECK, TESTS] = ['.github/workflows/push-guard.yml', '.github/workflows/push-guard-tests.yml']
 
-test("init --ci github writes both workflows, with the project's tarball, and says what to require", () => {
+test("init --ci github writes the workflows, with the project's tarball, and says what to require", () => {
   const manifest = JSON.stringify({ devDependencies: { 'push-guard': 'file:my tools/guard.tgz' } })
   const { work } = project(
     { 'web/package.json': manifest, 'web/package-lock.json': '{}', 'web/my tools/guard.tgz': '' },
@@ -19,7 +19,12 @@ test("init --ci github writes both workflows, with the project's tarball, and sa
   expect(stdout).not.toContain('Warning')
 
   const [check, tests] = [CHECK, TESTS].map((name) => parse(work.read(name)))
-  expect(Object.keys(check.on)).toEqual(['pull_request_target', 'issue_comment', 'merge_group'])
+  expect(Object.keys(check.on)).toEqual(['workflow_run', 'issue_comment', 'merge_group'])
+  expect(parse(work.read('.github/workflows/push-guard-start.yml'))).toMatchObject({
+    name: check.on.workflow_run.workflows[0],
+    'run-name': '${{ github.event.pull_request.number }}',
+    on: { pull_request: { types: expect.arrayContaining(['edited', 'stacked']) } },
+  })
   expect(check.jobs.judge.steps).toMatchObject([
     { name: 'Take back an earlier status' },
     { with: { ref: '${{ github.event.repository.default_branch }}' } },

@@ -49,7 +49,9 @@ test("on Gitea, under act, a fork's weakened test merges only on a maintainer's 
   const box = sandbox()
   const work = box.at('work')
   setUpShop(work)
-  expect(work.run(`${programs}/actionlint`, [])).toMatchObject({ status: 0, output: '' })
+  // GitHub's own schema has this type (actions/languageservices#384), and actionlint 1.7 does not yet.
+  const unknownType = ['-ignore', 'invalid activity type "stacked"']
+  expect(work.run(`${programs}/actionlint`, unknownType)).toMatchObject({ status: 0, output: '' })
 
   const gitea = await startGitea(box, `${programs}/gitea`, ['acme', 'maintainer', 'reader', 'visitor'])
   const { must, ask } = gitea
@@ -77,7 +79,7 @@ test("on Gitea, under act, a fork's weakened test merges only on a maintainer's 
       ['-P', 'ubuntu-latest=-self-hosted', '--container-daemon-socket', '-'],
       ['--action-offline-mode', '--no-cache-server', '--no-skip-checkout'],
       ['--cache-server-addr', '127.0.0.1', '--artifact-server-addr', '127.0.0.1'],
-      ['--local-repository', `actions/checkout@v4=${box.path}/checkout`],
+      ['--local-repository', `actions/checkout@v7=${box.path}/checkout`],
       ...Object.entries(variables).map((pair) => ['--env', pair.join('=')]),
     ]
     return work.start(`${programs}/act`, args.flat(), { env: { ACT_DISABLE_VERSION_CHECK: '1' } })
@@ -92,6 +94,10 @@ test("on Gitea, under act, a fork's weakened test merges only on a maintainer's 
     const pull = () => must('acme', `GET ${SHOP}/pulls/1`)
     await expect.poll(async () => (await pull()).head.sha, WAIT).toBe(work.tip('HEAD'))
     return { action: 'synchronize', pull_request: await pull() }
+  }
+  async function started() {
+    const { number, head } = (await pushed()).pull_request
+    return { action: 'completed', workflow_run: { display_title: `${number}`, head_sha: head.sha, pull_requests: [] } }
   }
   const report = async () => (await must('acme', `GET ${SHOP}/issues/1/comments`))[0].body as string
   async function allowedBy(login: string) {
@@ -113,7 +119,7 @@ test("on Gitea, under act, a fork's weakened test merges only on a maintainer's 
   work.git('push', '-q', gitea.remote('visitor'), 'topic')
   const open = { title: 'Prices', head: 'visitor:topic', base: 'main' }
   await expect.poll(async () => (await ask('visitor', `POST ${SHOP}/pulls`, open)).status, WAIT).toBe(201)
-  expect(await judged('pull_request_target', await pushed())).toMatchObject({
+  expect(await judged('workflow_run', await started())).toMatchObject({
     context: 'push-guard',
     status: 'pending',
   })
@@ -132,7 +138,7 @@ test("on Gitea, under act, a fork's weakened test merges only on a maintainer's 
 
   work.commit('Cheat', { 'price.test.js': tests({ apple: 9 }), 'key.js': `export const token = '${OTHER_KEY}'\n` })
   work.git('push', '-q', gitea.remote('visitor'), 'topic')
-  expect(await judged('pull_request_target', await pushed())).toMatchObject({ status: 'pending' })
+  expect(await judged('workflow_run', await started())).toMatchObject({ status: 'pending' })
   expect(await report()).toMatch(/"pear"[^]*revoke it/)
   await staysUnmerged()
 

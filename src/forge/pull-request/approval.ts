@@ -51,16 +51,9 @@ function ownLines(body: string): string[] {
   return own
 }
 
-/** Anyone with write access can edit another's comment, so an edited one is nobody's word. Nor is a report, whoever's token posted it. */
-function personBehind({
-  user,
-  body,
-  created_at,
-  updated_at,
-  performed_via_github_app: app,
-}: Comment): string | undefined {
-  const isAsTyped = !app && created_at === updated_at && !body.startsWith(MARKER)
-  return user && !isBot(user) && isAsTyped ? user.login : undefined
+/** A report is nobody's word, whoever's token posted it. */
+function personBehind({ user, body, performed_via_github_app: app }: Comment): string | undefined {
+  return user && !isBot(user) && !app && !body.startsWith(MARKER) ? user.login : undefined
 }
 
 /** The first comment with `line` from a person with write access who is not `excluded`. */
@@ -74,8 +67,9 @@ export async function findApproval(
   for (const comment of comments) {
     const login = personBehind(comment)
     if (!login || refused.has(login.toLowerCase()) || !ownLines(comment.body).includes(line)) continue
-    if (await github.mayWrite(login)) return { login, url: comment.html_url }
-    refused.add(login.toLowerCase())
+    if (!(await github.mayWrite(login))) refused.add(login.toLowerCase())
+    // Anyone with write access can edit another's comment.
+    else if (!(await github.wasEdited(comment))) return { login, url: comment.html_url }
   }
   return undefined
 }

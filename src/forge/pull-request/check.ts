@@ -1,5 +1,6 @@
 // One run of `guard pr`. It goes by the pull request as it is now, so it does not matter which event started it.
 
+import { STATUS_CONTEXT } from '../../core/approving-line.js'
 import { GuardError } from '../../core/error.js'
 import { shortId } from '../../core/text.js'
 import { resolveCommit } from '../../git/refs.js'
@@ -10,7 +11,7 @@ import { approvingLine, findApproval } from './approval.js'
 import { keepComment, type Result } from './comment.js'
 import { fetchBranches, fetchHead } from './commits.js'
 import type { Job } from './event.js'
-import type { GitHub, Pull, Status } from './github.js'
+import { type GitHub, type Pull, type Status, targetOf } from './github.js'
 import { judgePull, settingsOf, trustedSettings } from './judge-pull.js'
 import { CHECKING, contextFor, NOT_CHECKED, statusOf } from './status.js'
 
@@ -68,10 +69,10 @@ export class PullCheck {
     const excluded = approvers === 'others' ? pull.user?.login : undefined
     const line = approvingLine(report.findings)
     const approval = report.verdict === 'hold' ? await findApproval(github, comments, line, excluded) : undefined
-    const result = { report, title: `${shortId(head.id)} → ${pull.base.ref}`, approvers, approval }
+    const result = { report, title: `${shortId(head.id)} → ${targetOf(pull)}`, approvers, approval }
 
     const now = await github.pull(number)
-    if (now.base.ref !== pull.base.ref) return undefined
+    if (now.base.ref !== pull.base.ref || targetOf(now) !== targetOf(pull)) return undefined
     // A newer head has a run of its own, and the comment is that run's.
     if (!queued && now.head.sha === pull.head.sha) await keepComment(github, number, comments, result)
     await this.#mark(statusOf(result))
@@ -79,9 +80,10 @@ export class PullCheck {
   }
 
   async #mark(status: Status): Promise<void> {
-    if (!this.#pull) return
-    const commit = this.#job.queued ?? this.#pull.head.sha
+    const commit = this.#job.queued ?? this.#pull?.head.sha ?? this.#job.head
+    if (!commit) return
+    const context = this.#pull ? contextFor(this.#pull, this.#trunkSettings) : STATUS_CONTEXT
     const linked = { ...status, target_url: status.target_url ?? this.#logUrl }
-    await this.#github.setStatus(commit, contextFor(this.#pull, this.#trunkSettings), linked)
+    await this.#github.setStatus(commit, context, linked)
   }
 }

@@ -5,22 +5,26 @@ import { resolveCommit } from '../../git/refs.js'
 import { git, runGit } from '../../git/run.js'
 import { shallowRoots } from '../../git/shallow.js'
 import { branchRef, type Oid, type Repo } from '../../git/types.js'
-import type { Pull } from './github.js'
+import { type Pull, targetOf } from './github.js'
 
 const FETCH = ['fetch', '--quiet', '--no-tags', '--no-recurse-submodules', '--no-auto-gc']
 
 export interface Branches {
   /** The default branch. */
   trunk: Oid
+  /** The branch that the pull request lands in. A layer is judged with all below it, since its status also counts without them. */
   base: Oid
+  /** In a stack, the layer below; otherwise the base. */
+  below: Oid
 }
 
 /** The tips as they are now. The API's `base.sha` is the base as it was at some earlier time. */
-export function fetchBranches(repo: Repo, { base }: Pull): Branches {
-  const [trunkCopy, baseCopy] = ['refs/push-guard/default', 'refs/push-guard/base']
-  const refspecs = [`+${branchRef(base.repo.default_branch)}:${trunkCopy}`, `+${branchRef(base.ref)}:${baseCopy}`]
+export function fetchBranches(repo: Repo, pull: Pull): Branches {
+  const branches = { trunk: pull.base.repo.default_branch, base: targetOf(pull), below: pull.base.ref }
+  const refspecs = Object.entries(branches).map(([role, branch]) => `+${branchRef(branch)}:refs/push-guard/${role}`)
   git(repo, [...FETCH, ...(shallowRoots(repo).length > 0 ? ['--unshallow'] : []), 'origin', ...refspecs])
-  return { trunk: resolveCommit(repo, trunkCopy) as Oid, base: resolveCommit(repo, baseCopy) as Oid }
+  const tip = (role: keyof Branches): Oid => resolveCommit(repo, `refs/push-guard/${role}`) as Oid
+  return { trunk: tip('trunk'), base: tip('base'), below: tip('below') }
 }
 
 /** The base repository keeps the head, also of a deleted fork. Its ref can be ahead of the API or behind it. */

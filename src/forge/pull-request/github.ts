@@ -18,9 +18,11 @@ export const PULL = v.object({
   user: v.nullish(USER),
   head: v.object({ ref: v.string(), sha: COMMIT_ID }),
   base: v.object({ ref: v.string(), repo: v.object({ default_branch: v.string() }) }),
+  stack: v.nullish(v.object({ base: v.object({ ref: v.string() }) })),
 })
 const COMMENT = v.object({
   id: v.number(),
+  node_id: v.optional(v.string()),
   body: v.nullish(v.string(), ''),
   user: v.nullish(USER),
   created_at: v.string(),
@@ -28,6 +30,8 @@ const COMMENT = v.object({
   html_url: v.optional(v.string()),
   performed_via_github_app: v.nullish(v.unknown()),
 })
+const LAST_EDIT_QUERY = 'query($id: ID!) { node(id: $id) { ... on IssueComment { lastEditedAt } } }'
+const LAST_EDIT = v.object({ data: v.object({ node: v.object({ lastEditedAt: v.nullable(v.string()) }) }) })
 
 export type User = v.InferOutput<typeof USER>
 export type Pull = v.InferOutput<typeof PULL>
@@ -86,6 +90,16 @@ export class GitHub {
     await this.#call(`issues/comments/${id}`, { method: 'PATCH', body: { body } })
   }
 
+  /** On GitHub the two times can differ without an edit, and only GraphQL tells. Gitea has no `node_id`, and no GraphQL. */
+  async wasEdited({ node_id: id, created_at, updated_at }: Comment): Promise<boolean> {
+    if (created_at === updated_at) return false
+    if (!id) return true
+    // Enterprise Server has /api/v3 and /api/graphql.
+    const url = new URL(`${this.#api.replace(/\/v3$/, '')}/graphql`)
+    const answer = await request(url, this.#token, { method: 'POST', body: { query: LAST_EDIT_QUERY, variables: { id } } })
+    return read('record of edits', LAST_EDIT, answer).data.node.lastEditedAt !== null
+  }
+
   async mayWrite(login: string): Promise<boolean> {
     const answer = await this.#call(`collaborators/${encodeURIComponent(login)}/permission`, { absent: [404] })
     const found = read('permission', v.optional(v.object({ permission: v.string() })), answer)
@@ -101,6 +115,11 @@ export class GitHub {
   #call(path: string, call?: Call): Promise<Answer> {
     return request(new URL(`${this.#api}/repos/${this.#repository}/${path}`), this.#token, call)
   }
+}
+
+/** The branch that a pull request lands in. GitHub holds every layer of a stack to the rules of the stack's base. */
+export function targetOf({ base, stack }: Pull): string {
+  return (stack?.base ?? base).ref
 }
 
 /** `gitea-actions` is the account of a workflow's token on Gitea. */

@@ -5,7 +5,7 @@ import { snapshot } from '../../git/objects.js'
 import { branchRef, type Oid, type Repo } from '../../git/types.js'
 import { withSettings } from '../../judge/judged-push.js'
 import { settingsAt, settingsSources } from '../../judge/settings.js'
-import { CHECK_WORKFLOW, TESTS_WORKFLOW } from '../../project/workflows.js'
+import { CHECK_WORKFLOW, START_WORKFLOW, TESTS_WORKFLOW } from '../../project/workflows.js'
 import { pushOfRange } from '../../push/local.js'
 import type { SentRef } from '../../push/types.js'
 import { type FoundSettings, SETTINGS, type Settings } from '../../rules/settings.js'
@@ -34,7 +34,7 @@ function noLooserThan(trusted: Settings, other: Settings): Settings {
 /** Once merged, the workflows and the tarball that they unpack judge every later pull request. */
 function changesToCheck({ ref, changes }: SentRef, workflow: string): Finding[] {
   const isOfCheck = (path: string): boolean =>
-    [CHECK_WORKFLOW, TESTS_WORKFLOW].includes(path) || (path.endsWith('.tgz') && workflow.includes(path))
+    [START_WORKFLOW, CHECK_WORKFLOW, TESTS_WORKFLOW].includes(path) || (path.endsWith('.tgz') && workflow.includes(path))
   return changes
     .filter(({ path, before }) => before && isOfCheck(path))
     .map(({ path: file, after }) => ({
@@ -50,13 +50,13 @@ function changesToCheck({ ref, changes }: SentRef, workflow: string): Finding[] 
 
 export function judgePull(
   repo: Repo,
-  { trunk, base }: Branches,
+  { trunk, base, below }: Branches,
   head: { id: Oid; branch: string },
   trusted: Settings,
 ): Promise<Report> {
   const range = pushOfRange(repo, `${base}..${head.id}`, settingsSources)
   const named = range.sent.map((sent) => ({ ...sent, ref: branchRef(head.branch) }))
-  const push = withSettings({ ...range, sent: named, trunks: [base, trunk] })
+  const push = withSettings({ ...range, sent: named, trunks: [base, trunk, below] })
   const workflow = snapshot(repo, trunk).read([CHECK_WORKFLOW]).get(CHECK_WORKFLOW) ?? ''
   const sent = push.sent.map((ref) => ({
     ...ref,

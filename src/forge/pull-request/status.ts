@@ -5,15 +5,16 @@ import { count } from '../../core/text.js'
 import type { Settings } from '../../rules/settings.js'
 import { branchMatcher } from '../../settings/globs.js'
 import type { Result } from './comment.js'
-import type { Pull, Status } from './github.js'
+import { type Pull, type Status, targetOf } from './github.js'
 
 export const CHECKING: Status = { state: 'pending', description: 'Checking' }
 export const NOT_CHECKED: Status = { state: 'error', description: "Could not check. The job's log says why." }
 
 /** All pull requests with one head share its status. One against a branch that already has the cheat must not turn it green. */
-export function contextFor({ base }: Pull, { protectedBranches, pullRequestOnly }: Settings): string {
+export function contextFor(pull: Pull, { protectedBranches, pullRequestOnly }: Settings): string {
   const isProtected = branchMatcher([...protectedBranches, ...pullRequestOnly])
-  return base.ref === base.repo.default_branch || isProtected(base.ref)
+  const target = targetOf(pull)
+  return target === pull.base.repo.default_branch || isProtected(target)
     ? STATUS_CONTEXT
     : `${STATUS_CONTEXT}/other-base`
 }
