@@ -96,6 +96,7 @@ export const KINDS = [
   'hook changed',
   // Forced pushes
   'commit dropped',
+  'commit undone',
   // Commit messages
   'no ticket',
   'not conventional',

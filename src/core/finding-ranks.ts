@@ -102,6 +102,7 @@ const RANK_OF_KIND: Record<Kind, Rank> = {
   'test data changed': 'data',
   'assertions switched off': 'skip',
   'commit dropped': 'deletion',
+  'commit undone': 'deletion',
   'no ticket': 'other',
   'not conventional': 'other',
   'lint only': 'other',

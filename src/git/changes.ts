@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { git } from './run.js'
 import type { FileChange, FileSide, Oid, Repo } from './types.js'
 
-function side(mode: string | undefined, id: string | undefined): FileSide | undefined {
+export function side(mode: string | undefined, id: string | undefined): FileSide | undefined {
   return mode && mode !== '000000' ? { mode, id: id as Oid } : undefined
 }
 

@@ -23,7 +23,7 @@ export interface DroppedCommit extends Commit {
 }
 
 /** What a rebase, an amendment and a cherry-pick keep. */
-function identityOf({ authored, subject }: Commit): string {
+export function identityOf({ authored, subject }: Commit): string {
   return `${authored} ${subject}`
 }
 

@@ -13,9 +13,10 @@ import type { Stacks } from '../../stacks/types.js'
 import type { JudgedPush } from '../judged-push.js'
 import { type LayerPush, plannedMove, type Refusal } from './layer-push.js'
 import { judgeLayers } from './layers.js'
-import { othersCommitsDropped } from './other-authors.js'
+import { othersCommitsDropped, ownAddresses } from './other-authors.js'
 import { checkDirectPushes } from './pull-request-only.js'
 import type { StackValues } from './settings.js'
+import { othersCommitsUndone } from './undone.js'
 import { addInstead, takeInUnseen } from './way-back.js'
 
 interface Protection {
@@ -110,7 +111,7 @@ function asLayerPush({ repo, remote, config, moves }: Push, { isRehearsal, env, 
   }
 }
 
-export function checkStack(push: JudgedPush<StackValues>, context: RuleContext): RuleAnswer {
+function checkMoves(push: JudgedPush<StackValues>, context: RuleContext): RuleAnswer {
   if (!push.remote) return { findings: [], skipped: 'a range moves no branch', cause: 'not-applicable' }
   const direct = checkDirectPushes(push)
   if (direct.length > 0) return { findings: direct }
@@ -136,4 +137,13 @@ export function checkStack(push: JudgedPush<StackValues>, context: RuleContext):
     othersCommitsDropped(push, move, layerPushedAs(stacks, branchOf(move.ref)), context.env),
   )
   return { findings: holds }
+}
+
+export function checkStack(push: JudgedPush<StackValues>, context: RuleContext): RuleAnswer {
+  const answer = checkMoves(push, context)
+  if (answer.findings.some(({ level }) => level === 'block')) return answer
+  const undone = push.sent
+    .filter(({ settings, isOnUpstream }) => settings.stack && !isOnUpstream)
+    .flatMap((sent) => othersCommitsUndone(push.repo, sent, ownAddresses(push, context.env, sent.tip.id)))
+  return undone.length > 0 ? { findings: [...answer.findings, ...undone] } : answer
 }

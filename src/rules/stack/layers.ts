@@ -12,6 +12,7 @@ import { divergenceOf, localTip, publishedTip, publishedTrunk } from '../../stac
 import type { Stacks } from '../../stacks/types.js'
 import { pushAfterLanding } from './landed.js'
 import { type LayerPush, type Move, moveOf, type Refusal } from './layer-push.js'
+import { replayedCommit } from './replayed.js'
 import { swallowedLayer } from './swallowed.js'
 
 function deletion(push: LayerPush, stacked: StackedLayer, old: Oid | undefined): Refusal | undefined {
@@ -99,7 +100,7 @@ function judgeLayer(push: LayerPush, stacked: StackedLayer, move: Move): Refusal
   if (!tip) return isMidway ? undefined : deletion(push, stacked, old)
   const lost = (): Refusal | undefined => (kind === 'rewrite' && old ? lostWork(push, stacked, old, tip) : undefined)
   if (isMidway) return lost()
-  const refusal = pushAfterLanding(push, stacked, move, tip) ?? lost() ?? swallowedLayer(push, stacked, move, tip)
+  const refusal = pushAfterLanding(push, stacked, move, tip) ?? lost() ?? swallowedLayer(push, stacked, move, tip) ?? replayedCommit(push, stacked, move, tip)
   if (refusal || kind !== 'rewrite') return refusal
   return layersLeftBehind(push, stacked, tip) ?? pushedAlone(push, stacked, tip)
 }

@@ -18,12 +18,12 @@ import { fingerprint } from '../../state/store.js'
 
 const KIND: Kind = 'commit dropped'
 
-function authorOf({ authored }: Commit): string {
+export function authorOf({ authored }: Commit): string {
   return authored.slice(0, authored.lastIndexOf(' ')).toLowerCase()
 }
 
 /** Where git has no address for the pusher, the new tip's author stands in. */
-function ownAddresses({ repo, config }: Push, env: Environment, tip: Oid): string[] {
+export function ownAddresses({ repo, config }: Push, env: Environment, tip: Oid): string[] {
   const named = [
     env['GIT_AUTHOR_EMAIL'],
     config.get('author.email')?.at(-1),
