@@ -21,7 +21,11 @@ for (const folder of positionals) {
   for (const tip of commits) {
     const { parents } = tip
     const changes = changedFiles(repo, readCommit(repo, parents[0] as Oid).tree, tip.tree)
-    for (const { message } of othersCommitsUndone(repo, { ref: 'HEAD' as RefName, tip, commits: [tip], parents, changes }, [])) {
+    for (const { message } of othersCommitsUndone(
+      repo,
+      { ref: 'HEAD' as RefName, tip, commits: [tip], parents, changes },
+      [],
+    )) {
       held++
       console.log(printable(`  ${shortId(tip.id)} "${tip.subject}": ${message}`))
     }

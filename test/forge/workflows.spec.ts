@@ -59,7 +59,8 @@ test("it keeps a team's edits, and warns of a missing or ignored tarball", () =>
 })
 
 test('the recipe for other CI systems passes a held test change, and fails on a secret or a missing guard', () => {
-  const [, recipe = ''] = /## Other CI systems[^]*?```sh\n([^]*?)```/.exec(readFileSync('docs/ci.md', 'utf8')) ?? []
+  const [, recipe = ''] =
+    /## Other CI systems[^]*?```sh\n([^]*?)```/.exec(readFileSync('docs/pull-requests.md', 'utf8')) ?? []
   const { work } = shop({}, { hooks: false })
   const job = () => work.run('sh', ['-ec', recipe], { env: { TARGET: 'main' } }).status
   work.commit('Weaken', WEAKENED)

@@ -96,7 +96,10 @@ export class GitHub {
     if (!id) return true
     // Enterprise Server has /api/v3 and /api/graphql.
     const url = new URL(`${this.#api.replace(/\/v3$/, '')}/graphql`)
-    const answer = await request(url, this.#token, { method: 'POST', body: { query: LAST_EDIT_QUERY, variables: { id } } })
+    const answer = await request(url, this.#token, {
+      method: 'POST',
+      body: { query: LAST_EDIT_QUERY, variables: { id } },
+    })
     return read('record of edits', LAST_EDIT, answer).data.node.lastEditedAt !== null
   }
 

@@ -34,7 +34,8 @@ function noLooserThan(trusted: Settings, other: Settings): Settings {
 /** Once merged, the workflows and the tarball that they unpack judge every later pull request. */
 function changesToCheck({ ref, changes }: SentRef, workflow: string): Finding[] {
   const isOfCheck = (path: string): boolean =>
-    [START_WORKFLOW, CHECK_WORKFLOW, TESTS_WORKFLOW].includes(path) || (path.endsWith('.tgz') && workflow.includes(path))
+    [START_WORKFLOW, CHECK_WORKFLOW, TESTS_WORKFLOW].includes(path) ||
+    (path.endsWith('.tgz') && workflow.includes(path))
   return changes
     .filter(({ path, before }) => before && isOfCheck(path))
     .map(({ path: file, after }) => ({

@@ -142,8 +142,9 @@ function checkMoves(push: JudgedPush<StackValues>, context: RuleContext): RuleAn
 export function checkStack(push: JudgedPush<StackValues>, context: RuleContext): RuleAnswer {
   const answer = checkMoves(push, context)
   if (answer.findings.some(({ level }) => level === 'block')) return answer
+  // Uncommitted work has no message yet that could say that it reverts.
   const undone = push.sent
-    .filter(({ settings, isOnUpstream }) => settings.stack && !isOnUpstream)
+    .filter(({ settings, isOnUpstream, tip }) => settings.stack && !isOnUpstream && tip.id !== push.uncommitted)
     .flatMap((sent) => othersCommitsUndone(push.repo, sent, ownAddresses(push, context.env, sent.tip.id)))
   return undone.length > 0 ? { findings: [...answer.findings, ...undone] } : answer
 }

@@ -100,7 +100,11 @@ function judgeLayer(push: LayerPush, stacked: StackedLayer, move: Move): Refusal
   if (!tip) return isMidway ? undefined : deletion(push, stacked, old)
   const lost = (): Refusal | undefined => (kind === 'rewrite' && old ? lostWork(push, stacked, old, tip) : undefined)
   if (isMidway) return lost()
-  const refusal = pushAfterLanding(push, stacked, move, tip) ?? lost() ?? swallowedLayer(push, stacked, move, tip) ?? replayedCommit(push, stacked, move, tip)
+  const refusal =
+    pushAfterLanding(push, stacked, move, tip) ??
+    lost() ??
+    swallowedLayer(push, stacked, move, tip) ??
+    replayedCommit(push, stacked, move, tip)
   if (refusal || kind !== 'rewrite') return refusal
   return layersLeftBehind(push, stacked, tip) ?? pushedAlone(push, stacked, tip)
 }

@@ -41,7 +41,8 @@ export function replayedCommit(push: LayerPush, stacked: StackedLayer, move: Mov
   if (earlier.length === 0) return undefined
 
   const own = readCommits(repo, [tip, ...excluding([floor, trunk])], ['--no-merges'])
-  const pathsIn = (commits: Commit[]): string[] => [...touchedFiles(repo, commits).values()].flat().map(({ path }) => path)
+  const pathsIn = (commits: Commit[]): string[] =>
+    [...touchedFiles(repo, commits).values()].flat().map(({ path }) => path)
   // A script can give two layers a commit with one subject in one second, but hardly to the same file.
   const replayed = own.filter((commit) => {
     const paths = pathsIn(earlier.filter((old) => identityOf(old) === identityOf(commit)))
