@@ -85,6 +85,8 @@ await Promise.all([
     }),
   ),
   bundle('judge-plan.js', { entryPoints: ['src/gate/judge-plan.ts'], minify: true, plugins: [separatePackages] }),
+  // A project's test runner loads it, on the project's Node.
+  bundle('probe.js', { entryPoints: ['src/project/results/probe/main.ts'], target: 'node14', define: {}, banner: {} }),
   bundle('pi.mjs', {
     entryPoints: ['agent/pi/extension.ts'],
     format: 'esm',
@@ -107,6 +109,7 @@ for (const file of HOT.map((name) => `${name}.js`)) {
 }
 
 const read = (path) => readFileSync(join(root, path))
+outputs.set('probe.py', read('src/project/results/probe/pytest_plugin.py'))
 outputs.set('wasm/web-tree-sitter.wasm', read('node_modules/web-tree-sitter/web-tree-sitter.wasm'))
 // Each language names its own grammar.
 for (const name of new Set(outputs.get('cli.js').match(/(?<![\w-])tree-sitter-\w+\.wasm/g))) {

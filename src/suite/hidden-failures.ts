@@ -22,14 +22,18 @@ function closingRuns(runs: readonly SimpleCommand[]): number {
 }
 
 /**
+ * `reportsFailure` is what the reports say, where each run has one. Otherwise the output has to tell.
  * A runner prints its summary last. So what a passing test prints, even a nested runner's whole report, stands before a
  * green summary, and only the closing ones count: one for each run since the first whose failure the line ignores.
  */
-export function hidesFailures(planned: PlannedCommand, output: string): boolean {
-  const runs = finalRuns(commandsOf(planned))
+export function hidesFailures(planned: PlannedCommand, output: string, reportsFailure?: boolean): boolean {
+  const commands = commandsOf(planned)
+  const runs = finalRuns(commands)
   // One of several runs may be meant to fail.
   if (runs.length > 1 && runs.some(({ opening }) => opening.some((word) => ASKS_ABOUT_FAILURE.includes(word))))
     return false
+  const triesAgain = runs.length < commands.filter(({ words }) => readableCall(words)).length
+  if (reportsFailure !== undefined && !triesAgain) return reportsFailure
   const called = new Set(runs.flatMap(({ words }) => readableCall(words)?.runner ?? []))
   const inTurn = EACH_PACKAGE.test(planned.does)
   const folders = [...new Set(runs.map(({ folder }) => folder))]

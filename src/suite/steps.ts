@@ -1,10 +1,11 @@
 import { join, posix } from 'node:path'
 import { ECOSYSTEMS } from '../project/ecosystems/index.js'
-import { readTally, sumTallies } from '../project/runners/tally.js'
+import { sumTallies } from '../project/runners/tally.js'
 import type { Tally } from '../project/runners/types.js'
 import type { PlannedCommand, SuiteCommand } from '../project/test-command/types.js'
 import { stepLine } from './package-manager.js'
 import { runCommand } from './process/command.js'
+import { runAndRead } from './results/read.js'
 import type { Ended, Checkout, SuiteRun } from './types.js'
 
 /** How long a run may take, and how it is shown meanwhile. */
@@ -42,17 +43,12 @@ function stepRunner(
       options.progress(`${options.label}: ${command}, ${Math.floor((performance.now() - started) / 1000)} s`)
     onTick()
     if (options.meanwhile) setImmediate(options.meanwhile)
-    const ended = await runCommand({ line, cwd: join(root, folder), env, deadline, onTick })
-    const tally = readTally(ended.output, root, folder)
-    if (namesFolder) for (const failure of tally.failures) failure.file ??= posix.join(folder, '/')
-    const namesFailures = tally.failures.length > 0 || !!tally.failed
-    // An install or a build has no tests of its own to answer for.
-    const hidFailures =
-      ended.end === 0 &&
-      namesFailures &&
-      'does' in step &&
-      (await import('./hidden-failures.js')).hidesFailures(step, ended.output)
-    return { ...ended, ...tally, command, step, hidFailures, end: hidFailures ? 1 : ended.end }
+    const toRun = { line, cwd: join(root, folder), env, deadline, onTick }
+    // An install or a build has no tests to answer for.
+    if (!('does' in step)) return { ...(await runCommand(toRun)), failures: [], command, step }
+    const run = await runAndRead(toRun, step, root, options.scratch)
+    if (namesFolder) for (const test of [...run.failures, ...(run.tests ?? [])]) test.file ??= posix.join(folder, '/')
+    return { ...run, command, step }
   }
 }
 
@@ -65,7 +61,7 @@ async function runToTheEnd(step: Step, runStep: (step: Step) => Promise<StepRun>
     const line = ecosystem?.restAfterStop?.(last.output, sumTallies(runs).failures)
     if (!line) break
     last.stoppedEarly = false
-    last = await runStep({ folder: step.folder, line })
+    last = await runStep({ folder: step.folder, line, does: line })
     runs.push(last)
   }
   return runs
@@ -89,11 +85,13 @@ export async function runSteps(checkout: Checkout, steps: readonly Step[], optio
   const failing = runs.filter(({ end }) => end !== 0)
   const unexplained = failing.findLast(({ end, failures }) => typeof end === 'string' || failures.length === 0)
   const { end, command, hidFailures } = unexplained ?? failing[0] ?? (runs[0] as StepRun)
-  const tally = sumTallies(runs.map((run) => (run.end === 0 ? { passed: run.passed, failures: [] } : run)))
+  const tally = sumTallies(runs)
+  const isListed = (run: StepRun): boolean => !!run.tests || (run.end === 0 && !('does' in run.step))
   // Failing steps come last, where the end of the output shows them.
   const ordered = [...runs.filter((run) => run.end === 0), ...failing]
   return {
     ...tally,
+    tests: runs.every(isListed) ? tally.tests : undefined,
     hasUnnamedFailure: unexplained !== undefined,
     greenPackages: runs.flatMap((run) => (run.end === 0 && isOfPackage(run.step) ? run.step.folder : [])),
     end,

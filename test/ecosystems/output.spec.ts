@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { expect, it } from 'vitest'
 import { RUNNERS } from '../../src/project/runners/index.js'
-import { readTally, summariesIn } from '../../src/project/runners/tally.js'
+import { summariesIn } from '../../src/project/runners/tally.js'
+import { readTally } from '../suite/support/results.js'
 
 const recorded = (name: string) => readFileSync(new URL(`../suite/recorded/${name}.txt`, import.meta.url), 'utf8')
 const read = (output: string) => readTally(output, '/shop', '')
@@ -23,30 +24,11 @@ it("names unittest's failures, subtests and modules that do not load", () => {
   expect(read('Ran 3 tests in 0.1s\n\nOK (skipped=1, expected failures=1)')).toMatchObject({ passed: 2, failed: 0 })
 })
 
-it.each([
-  ['maven', 'each(int)[2]'],
-  ['maven-old', 'each{int}[2]'],
-])('names the failures in the output of %s', (name, each) => {
-  expect(named(recorded(name))).toEqual([
-    ['shop.TillTest', 'java.lang.IllegalStateException: no till'],
-    ['shop.CartTest.addsUp', expect.stringContaining('expected: <5> but was: <4>')],
-    [`shop.CartTest.${each}`, expect.stringContaining('expected: <1> but was: <2>')],
-    ['shop.CartTest.throwsUp', 'java.lang.IllegalStateException: no price'],
-  ])
-  expect(read(recorded(name))).toMatchObject({ passed: 2, failed: 4, stoppedEarly: false })
-  expect(read(`${recorded(name)}[INFO] till ....... SKIPPED`).stoppedEarly).toBe(true)
-})
-
-it("names Gradle's failures, and notices a task that kept tests from running", () => {
-  const output = recorded('gradle')
-  expect(named(output).map(([name]) => name)).toEqual([
-    'CartTest > addsUp()',
-    'CartTest > each(int) > [2] 2',
-    'CartTest > throwsUp()',
-    'TillTest > initializationError',
-  ])
-  expect(read(output)).toMatchObject({ passed: 2, failed: 4, stoppedEarly: false })
-  expect(read(`${output}> Task :till:compileJava FAILED`).stoppedEarly).toBe(true)
+it('notices a module of Maven, or a task of Gradle, that kept tests from running', () => {
+  expect(read(recorded('maven')).stoppedEarly).toBe(false)
+  expect(read(`${recorded('maven')}[INFO] till ....... SKIPPED`).stoppedEarly).toBe(true)
+  expect(read(recorded('gradle')).stoppedEarly).toBe(false)
+  expect(read(`${recorded('gradle')}> Task :till:compileJava FAILED`).stoppedEarly).toBe(true)
 })
 
 it.each(['unittest', 'maven'])('sees from the summary of %s that its run failed', (name) => {

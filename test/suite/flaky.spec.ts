@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { expect, it } from 'vitest'
-import { readTally } from '../../src/project/runners/tally.js'
 import { project } from '../support/project.js'
+import { readTally } from './support/results.js'
 import { check } from './support/suite.js'
 
 /** `adds up` fails on the tries for which `condition` holds. Each try of each file is written to the sandbox's `tries`. */

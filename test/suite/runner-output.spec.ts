@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs'
 import { expect, it } from 'vitest'
-import { readTally } from '../../src/project/runners/tally.js'
 import type { TestChange } from '../../src/rules/test-changes/types.js'
 import { outcomesOf } from '../../src/suite/replay/outcomes.js'
 import { seeded } from '../support/random.js'
+import { readTally } from './support/results.js'
 import { expectFailuresOf, SAMPLES } from './support/samples.js'
 
 const recorded = (name: string) => readFileSync(new URL(`recorded/${name}.txt`, import.meta.url), 'utf8')

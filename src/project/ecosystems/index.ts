@@ -1,3 +1,4 @@
+import { cmake } from './cmake.js'
 import type { Ecosystem, Project } from './ecosystem.js'
 import { go } from './go.js'
 import { java } from './java.js'
@@ -7,7 +8,7 @@ import { python } from './python/index.js'
 import { rust } from './rust.js'
 import { filesNamed } from './signs.js'
 
-export const ECOSYSTEMS: readonly Ecosystem[] = [javascript, python, go, rust, java, make]
+export const ECOSYSTEMS: readonly Ecosystem[] = [javascript, python, go, rust, java, cmake, make]
 
 export function ecosystemsOf(project: Project): Ecosystem[] {
   // One git call answers what each of them is about to ask.

@@ -37,6 +37,7 @@ function readAva(lines: Lines): Tally {
   return {
     passed: total(lines, /^ {2}(\d+) tests? passed$/),
     failed: total(lines, /^ {2}(\d+) tests? failed$/),
+    skipped: total(lines, /^ {2}(\d+) tests? (?:skipped|todo)$/),
     failures: [...crashes, ...(results.length > 0 ? detailed(results, lines.slice(lines.indexOf('  ─') + 1)) : [])],
     stoppedEarly: has(lines, /^ {2}(?:`--fail-fast` is on|[✘×] Timed out while running tests)/),
   }

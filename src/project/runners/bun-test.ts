@@ -1,12 +1,13 @@
 import { errorLines, has, type Lines, total } from './lines.js'
 import type { Runner } from './runner.js'
 import { SCRIPT } from './scripts.js'
-import type { Failure, Tally } from './types.js'
+import type { Failure, Tally, TestResult } from './types.js'
 
 const STARTED = /^bun test v\d/
 const FILE = /^(?:::group::)?(\S.*\.[cm]?[jt]sx?):$/
 /** In colour, a mark stands for the word. */
 const RESULT = /^(?:\((pass|fail|skip|todo)\)|([✓✗»✎])) (.*?)(?: \[[\d.]+m?s\])?$/
+const OUTCOMES: Record<string, TestResult['outcome']> = { pass: 'passed', '✓': 'passed', fail: 'failed', '✗': 'failed' }
 /** A big run ends by listing its failures a second time. */
 const CLOSING = /^\d+ tests? (?:failed|skipped|todo):$|^ *\d+ pass$|^Ran \d+ tests? across/
 const UNHANDLED = '# Unhandled error between tests'
@@ -18,7 +19,8 @@ function errorIn(printed: Lines): string[] {
   return errorLines(printed.slice(marker + 1).filter((line) => !line.startsWith('::error ')))
 }
 
-function failuresIn(lines: Lines): Failure[] {
+function resultsIn(lines: Lines): { failures: Failure[]; tests: TestResult[] } {
+  const tests: TestResult[] = []
   const failures: Failure[] = []
   let file: string | undefined
   let isRunning = false
@@ -32,23 +34,29 @@ function failuresIn(lines: Lines): Failure[] {
     const [isResult, word, mark, name = ''] = RESULT.exec(line) ?? []
     const endsUnhandled = RULE.test(line) && lines[from - 2] === UNHANDLED
     file = heading ?? file
-    if (word === 'fail' || mark === '✗') {
+    const outcome = OUTCOMES[word ?? mark ?? ''] ?? 'skipped'
+    if (isResult) tests.push({ file, name, outcome })
+    if (outcome === 'failed') {
       const timeout = /^ {2}\^ (.+)/.exec(lines[at + 1] ?? '')?.[1]
       failures.push({ name, file, error: timeout ? [timeout] : errorIn(lines.slice(from, at)) })
     } else if (endsUnhandled) {
+      tests.push({ name: file ?? UNHANDLED, file, outcome: 'failed' })
       failures.push({ name: file ?? UNHANDLED, file, error: errorIn(lines.slice(from, at)), isWholeFile: true })
     }
     if (heading || isResult || endsUnhandled || lines[at - 1] === UNHANDLED) from = at + 1
   }
-  return failures
+  return { failures, tests }
 }
 
 function readBun(lines: Lines): Tally {
   if (!has(lines, STARTED)) return { failures: [] }
-  const failures = failuresIn(lines)
+  const { failures, tests } = resultsIn(lines)
   return {
+    // Only a flag asks for its report, and a package script hands on none.
+    tests: tests.length === total(lines, /^Ran (\d+) tests? across/) ? tests : undefined,
     passed: total(lines, /^ *(\d+) pass$/),
     failed: total(lines, /^ *(\d+) fail$/),
+    skipped: total(lines, /^ *(\d+) (?:skip|todo)$/),
     failures,
     // A failed hook has no name, and takes the rest of its group with it.
     stoppedEarly: has(lines, /^Bailed out after/) || failures.some(({ name }) => name.endsWith('(unnamed)')),

@@ -43,7 +43,7 @@ export function callAnywhere(words: readonly string[]): RunnerCall | undefined {
 /** The call of a runner whose output can be read. To the suite, any other is a program like the rest. */
 export function readableCall(words: readonly string[]): RunnerCall | undefined {
   const call = runnerCall(words)
-  return call?.runner.readOutput && call
+  return (call?.runner.readOutput ?? call?.runner.reports) && call
 }
 
 /** Whether a word is a runner's program, bare or as a wrapper script in the project's folder. */

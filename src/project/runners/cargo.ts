@@ -1,6 +1,11 @@
 import { errorLines, has, type Lines, sections, summaryCounts } from './lines.js'
 import type { Runner } from './runner.js'
-import type { Tally } from './types.js'
+import type { Tally, TestResult } from './types.js'
+
+const RESULT = /^test (.+?)(?: - should panic)? \.\.\. (ok|FAILED|ignored)\b/
+
+/** A doc test is named by its line, which moves. */
+const nameOf = (title: string): string => title.replace(/ \(line \d+\)$/, '')
 
 function readCargo(lines: Lines): Tally {
   const parts = sections(lines, /^---- (.+) stdout ----$/, /^(?:failures:|note: run with|stack backtrace:)/)
@@ -10,12 +15,18 @@ function readCargo(lines: Lines): Tally {
     const at = parts.findIndex((part) => part.match[1] === title)
     const body = at < 0 ? [] : (parts.splice(at, 1)[0]?.body ?? [])
     const panic = body.findIndex((line) => line.includes(' panicked at '))
-    // A doc test is named by its line, which moves.
-    return { name: title.replace(/ \(line \d+\)$/, ''), error: errorLines(body.slice(Math.max(panic, 0))) }
+    return { name: nameOf(title), error: errorLines(body.slice(Math.max(panic, 0))) }
   })
+  const counts = summaryCounts(lines, /^test result: /)
+  const tests = sections(lines, RESULT).map(({ match: [, title = '', word] }): TestResult => {
+    return { name: nameOf(title), outcome: word === 'ok' ? 'passed' : word === 'FAILED' ? 'failed' : 'skipped' }
+  })
+  const counted = (counts.passed ?? 0) + (counts.failed ?? 0) + (counts.skipped ?? 0)
   return {
-    ...summaryCounts(lines, /^test result: /),
+    ...counts,
     failures,
+    // Only its nightly build has a structured report.
+    tests: counted > 0 && tests.length === counted ? tests : undefined,
     // Only --no-fail-fast goes on to the next target, and it ends by counting them.
     stoppedEarly: failures.length > 0 && !has(lines, /^error: \d+ targets? failed/),
   }

@@ -1,3 +1,5 @@
+import { spawnSync } from 'node:child_process'
+import type { Environment } from '../../core/context.js'
 import { errorLines, has, type Lines, sections } from './lines.js'
 import type { Runner } from './runner.js'
 import type { Failure, Tally } from './types.js'
@@ -13,9 +15,9 @@ function failedTests(lines: Lines, file: string): Failure[] {
   // With -v a test's log comes before its result.
   const logs = bodies(lines, /^=== (?:RUN|CONT|NAME) +(\S+)$/, NOT_A_LOG)
   const results = sections(lines, /^ *--- FAIL: (\S+) \(/, NOT_A_LOG)
-  return results.flatMap(({ match: [, name = ''], body }, at) => {
+  return results.flatMap(({ match: [, name = ''], body }) => {
     const error = errorLines([...(logs.get(name) ?? []), ...body])
-    const isParent = results[at + 1]?.match[1]?.startsWith(`${name}/`)
+    const isParent = results.some(({ match }) => match[1]?.startsWith(`${name}/`))
     return isParent && error.length === 0 ? [] : [{ name, file, error }]
   })
 }
@@ -35,9 +37,17 @@ function readGo(lines: Lines): Tally {
   const isEmpty = has(lines, /\[no (?:test files|tests to run)\]$/) && !has(lines, /^ok {2}\t.*[^\]]$/)
   return {
     passed: passed || (isEmpty ? 0 : undefined),
+    skipped: lines.filter((line) => line.startsWith('--- SKIP: ')).length,
     failures,
     stoppedEarly: failures.length > 0 && has(lines, /^panic: /),
   }
+}
+
+/** Go's cache of results does not see what a test's child process reads. Its cache of builds stays in use. */
+function uncached(env: Environment, cwd: string): Environment {
+  // The variable outranks what `go env -w` has stored.
+  const flags = env['GOFLAGS'] || spawnSync('go', ['env', 'GOFLAGS'], { env, cwd, encoding: 'utf8' }).stdout
+  return { GOFLAGS: `-count=1 ${flags ?? ''}`.trim() }
 }
 
 export const go: Runner = {
@@ -54,6 +64,8 @@ export const go: Runner = {
   otherCalls: /\bgotestsum\b(?:.* --(?= )|.*)|\brichgo test\b/,
   runsFewer: [/^-count=0$/, /^-list=/],
   filters: ['-run', '-skip'],
+  reports: { signs: ['go.mod', 'go.work'], eventsFlag: '-json' },
+  uncached,
   readOutput: [readGo],
   summary: /ok {2}\t|(FAIL)(?:\t|$)/,
   stopsEarly: ['-failfast', '--failfast'],

@@ -1,28 +1,15 @@
-import { errorLines, type Lines, sections, total } from './lines.js'
+import type { Lines } from './lines.js'
 import type { Runner } from './runner.js'
 import type { Tally } from './types.js'
 
-const TEST = /^([^\s>].* > .+) FAILED$/
-/** Gradle counts tests only where some fail. */
-const TOTALS = /^(\d+) tests? completed, \d+ failed/
+/** Gradle counts tests only for a task in which some fail. */
+const TOTALS = /^\d+ tests? completed, \d+ failed/
 const FAILED_TASK = /^> Task \S+ FAILED$/
 
+/** Any other task that failed, such as a compiler, kept tests from running. */
 function readGradle(lines: Lines): Tally {
-  const totals = lines.filter((line) => TOTALS.test(line))
-  if (totals.length === 0) return { failures: [] }
-  const failures = sections(lines, TEST, /^\S/).map(({ match: [, name = ''], body }) => ({
-    name,
-    error: errorLines(body),
-  }))
-  const failed = total(totals, /(\d+) failed/) ?? 0
   const failedTasks = new Set(lines.filter((line) => FAILED_TASK.test(line)))
-  return {
-    passed: (total(totals, TOTALS) ?? 0) - failed - (total(totals, /(\d+) skipped/) ?? 0),
-    failed,
-    failures,
-    // Any other task that failed, such as a compiler, kept tests from running.
-    stoppedEarly: failedTasks.size > totals.length,
-  }
+  return { failures: [], stoppedEarly: failedTasks.size > lines.filter((line) => TOTALS.test(line)).length }
 }
 
 export const gradle: Runner = {
@@ -41,6 +28,11 @@ export const gradle: Runner = {
     lax: ['ignorefailures', 'excludetags'],
   },
   filters: ['includeTags', 'excludeTags'],
+  reports: {
+    signs: ['gradlew', 'build.gradle', 'build.gradle.kts'],
+    files: '**/build/test-results/**/TEST-*.xml',
+    nameOf: (className, name) => `${className.replace(/.*\./, '').replaceAll('$', ' > ')} > ${name}`,
+  },
   readOutput: [readGradle],
   stopsEarly: ['--fail-fast'],
   decidingVariables: ['GRADLE_OPTS', 'JAVA_OPTS', 'JAVA_HOME', 'JAVA_TOOL_OPTIONS'],

@@ -3,6 +3,7 @@ import { bunTest } from './bun-test.js'
 import { cargo } from './cargo.js'
 import { common } from './common.js'
 import { COVERAGE_TOOLS } from './coverage.js'
+import { ctest } from './ctest.js'
 import { cypress } from './cypress.js'
 import { go } from './go.js'
 import { gradle } from './gradle.js'
@@ -44,6 +45,7 @@ export const RUNNERS: readonly Runner[] = [
   rake,
   maven,
   gradle,
+  ctest,
 ]
 
 /** All that has flags or settings. */

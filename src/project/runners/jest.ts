@@ -1,6 +1,6 @@
 import { errorLines, type Lines, sections, summaryCounts } from './lines.js'
 import type { Runner } from './runner.js'
-import { configFile, configNames, SCRIPT } from './scripts.js'
+import { configFile, configNames, NODE_PROBE, SCRIPT } from './scripts.js'
 import type { Failure, Tally } from './types.js'
 
 const FILE = /^ ?(FAIL|PASS) {1,2}(\S.*?)(?: \([\d.]+ m?s[^)]*\))?$/
@@ -72,6 +72,7 @@ export const jest: Runner = {
   isolatesFiles: true,
   filters: ['-t', 'testNamePattern', '--testnamepattern'],
   setUpKey: /(?:setupFiles\w*|globalSetup|globalTeardown|testEnvironment)['"]?\s*:/,
+  reports: NODE_PROBE,
   readOutput: [readJest],
   summary: /Test Suites: (\d+ failed)?/,
   stopsEarly: ['--bail', '-b'],

@@ -1,4 +1,6 @@
 // What the readers of runners' output share.
+import type { Tally } from './types.js'
+
 export type Lines = readonly string[]
 
 const MAX_SECTION_LINES = 400
@@ -41,10 +43,14 @@ export function total(lines: Lines, pattern: RegExp): number | undefined {
 }
 
 /** The counts in summary lines such as "2 failed, 1 passed". */
-export function summaryCounts(lines: Lines, summary: RegExp): { passed?: number; failed?: number } {
+export function summaryCounts(lines: Lines, summary: RegExp): Pick<Tally, 'passed' | 'failed' | 'skipped'> {
   const found = lines.filter((line) => summary.test(line))
   if (found.length === 0) return {}
-  return { passed: total(found, /\b(\d+) passed/) ?? 0, failed: total(found, /\b(\d+) failed/) ?? 0 }
+  return {
+    passed: total(found, /\b(\d+) passed/) ?? 0,
+    failed: total(found, /\b(\d+) failed/) ?? 0,
+    skipped: total(found, /\b(\d+) (?:skipped|ignored)/),
+  }
 }
 
 export function has(lines: Lines, pattern: RegExp): boolean {

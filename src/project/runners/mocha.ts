@@ -1,6 +1,6 @@
 import { errorLines, type Lines, sections, total } from './lines.js'
 import type { Runner } from './runner.js'
-import { SCRIPT } from './scripts.js'
+import { NODE_PROBE, SCRIPT } from './scripts.js'
 import type { Failure, Tally } from './types.js'
 
 const FAILING = /^ {2}(\d+) failing$/
@@ -23,7 +23,13 @@ function readMocha(lines: Lines): Tally {
   })
   // A failed hook takes the rest of its group with it.
   const stoppedEarly = failures.some(({ name }) => /"(?:before|after) (?:all|each)" hook/.test(name))
-  return { passed: total(lines, PASSING), failed: total(lines, FAILING), failures, stoppedEarly }
+  return {
+    passed: total(lines, PASSING),
+    failed: total(lines, FAILING),
+    skipped: total(lines, /^ {2}(\d+) pending$/),
+    failures,
+    stoppedEarly,
+  }
 }
 
 export const mocha: Runner = {
@@ -60,6 +66,7 @@ export const mocha: Runner = {
   runsNamedPaths: true,
   filters: ['-g', '-f', '--grep', '--fgrep', 'grep'],
   setUpKey: /(?:require|file)['"]?\s*:/,
+  reports: NODE_PROBE,
   readOutput: [readMocha],
   summary: / {2}\d+ passing \(.*(?:\n {2}\d+ pending)?(\n {2}\d+ failing)?/,
   stopsEarly: ['--bail', '-b'],

@@ -1,6 +1,6 @@
 import { errorLines, type Lines, sections, total } from './lines.js'
 import type { Runner } from './runner.js'
-import { SCRIPT } from './scripts.js'
+import { NODE_PROBE, SCRIPT } from './scripts.js'
 import { crashAbove, readTap } from './tap-output.js'
 import type { Failure, Tally } from './types.js'
 
@@ -25,7 +25,12 @@ function readNodeSpec(lines: Lines): Tally {
     })
   // Its own count takes in each parent of a failed subtest.
   const failed = failures.length > 0 ? undefined : total(lines, /^ℹ fail (\d+)$/)
-  return { passed: total(lines, /^ℹ pass (\d+)$/), failed, failures }
+  return {
+    passed: total(lines, /^ℹ pass (\d+)$/),
+    failed,
+    skipped: total(lines, /^ℹ (?:skipped|todo) (\d+)$/),
+    failures,
+  }
 }
 
 export const nodeTest: Runner = {
@@ -46,6 +51,7 @@ export const nodeTest: Runner = {
   runsNamedPaths: true,
   isolatesFiles: true,
   filters: ['--test-name-pattern', '--test-skip-pattern'],
+  reports: NODE_PROBE,
   readOutput: [readNodeSpec, readTap],
   // Some writers of TAP have no summary, so a failed test counts as one until a real one follows.
   summary: /[ℹ#] fail +0$|# ok$|([ℹ#] fail +\d+$|not ok \d+ (?!.*# *(?:TODO|todo|SKIP|skip)))/,

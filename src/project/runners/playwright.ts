@@ -1,7 +1,7 @@
 import { posix } from 'node:path'
 import { errorLines, has, type Lines, sections, total } from './lines.js'
 import type { Runner } from './runner.js'
-import { configFile, configNames, NAMED_TEST, SCRIPT } from './scripts.js'
+import { configFile, configNames, NAMED_TEST, NODE_PROBE, SCRIPT } from './scripts.js'
 import type { Failure, Tally } from './types.js'
 
 const STARTED = /^Running \d+ tests? using \d+ workers?/
@@ -30,6 +30,7 @@ function readPlaywright(output: Lines): Tally {
   return {
     passed: total(lines, /^ {2}(\d+) (?:passed \(.*\)|flaky)$/) ?? 0,
     failed: total(lines, /^ {2}(\d+) failed$/) ?? 0,
+    skipped: total(lines, /^ {2}(\d+) skipped$/),
     failures,
     // An error outside the tests has no name by which it could be known from the base.
     stoppedEarly: has(lines, /^ {2}\d+ (?:did not run|interrupted|errors? w(?:as|ere) not a part of any test)/),
@@ -77,6 +78,7 @@ export const playwright: Runner = {
   isolatesFiles: true,
   filters: ['--grep-invert', 'grepInvert'],
   browser: { settings: configNames('playwright'), folders: testFolders },
+  reports: NODE_PROBE,
   readOutput: [readPlaywright],
   summary: /( {2}\d+ failed(?:\n {2}.+)+)| {2}\d+ (?:passed \(|flaky$)/,
   stopsEarly: ['-x', '--max-failures'],

@@ -3,7 +3,8 @@ import type { Runner } from './runner.js'
 import type { Failure, Tally } from './types.js'
 
 // A parameter's id, in brackets, may itself hold " - ".
-const RESULT = /^(?:FAILED|ERROR) (.+?\.\w+)(?:::([^\s[]+(?:\[.*?\])?))?(?: - (.*))?$/
+const RESULT =
+  /^(?:FAILED|ERROR|SUBFAILED(?:\[.*?\])? ?(?:\(.*?\))?) (.+?\.\w+)(?:::([^\s[]+(?:\[.*?\])?))?(?: - (.*))?$/
 const SUMMARY = /^(?:=+ )?(?:\d+ \w+|no tests ran).* in [\d.]+s\b/
 
 function readPytest(lines: Lines): Tally {
@@ -67,6 +68,7 @@ export const pytest: Runner = {
   searchesEverywhere: true,
   filters: ['-k', '-m', 'get_closest_marker', 'iter_markers', /["'](\w+)["'] (?:not )?in item\./],
   filterFiles: ['conftest.py', 'tests/conftest.py'],
+  reports: { probe: 'python', signs: ['pyproject.toml', 'pytest.ini', 'setup.cfg', 'setup.py', 'conftest.py'] },
   readOutput: [readPytest],
   summary: /(?:=+ )?(?=\d+ \w+.* in [\d.]+s\b)(.*\b\d+ (?:failed|errors?)\b)?./,
   optionVariables: {

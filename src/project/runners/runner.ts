@@ -1,5 +1,6 @@
 // All that the guard knows of one test runner. Only `name`, `language` and `calls` are needed; each further part adds an ability.
 
+import type { Environment } from '../../core/context.js'
 import type { Lines } from './lines.js'
 import type { Tally } from './types.js'
 
@@ -126,6 +127,21 @@ export interface Narrowing {
   handsOn?: string
 }
 
+/** How a runner is made to give a structured report. */
+export interface Reporting {
+  /** Files by which a script that we can't follow may start it. */
+  signs?: string[]
+  /** Its process loads a probe of ours, which a variable names. */
+  probe?: 'node' | 'python'
+  /** What follows the runner's name where the guard has the line in hand, to get JUnit XML in `file`. */
+  junitFlags?: (file: string) => string[]
+  /** The same for Go's events, which come in the place of its usual output. */
+  eventsFlag?: string
+  /** A glob of the JUnit XML files that it writes unasked. */
+  files?: string
+  nameOf?: (className: string, name: string) => string
+}
+
 export interface Watching {
   /** Exactly as spelled, beside `--watch`. */
   flags?: Name[]
@@ -174,7 +190,8 @@ export interface Runner extends Tool {
   /** For a runner of browser tests: its settings files, and the folders where page objects lie beside the tests. */
   browser?: { settings: string[]; folders(settings: string): string[] }
 
-  /** Every reader sees all of a suite's output, so it must count only lines that are surely its runner's. */
+  reports?: Reporting
+  /** Where no report came. Every reader sees all of a suite's output, so it must count only lines that are surely its runner's. */
   readOutput?: ((lines: Lines) => Tally)[]
   /** Matches, at the start of a line, the summary that closes its output. The first group matches only when the run failed. */
   summary?: RegExp
@@ -188,6 +205,8 @@ export interface Runner extends Tool {
   optionVariables?: Record<string, Name[]>
   /** The program that it runs on, where no ecosystem names that. */
   runtime?: string
+  /** Variables that keep it from answering out of a cache of results, given those that it would have. */
+  uncached?(env: Environment, cwd: string): Environment
   /** Variables that would disturb it, and those that keep it from fetching anything. */
   unsetVariables?: string[]
   offlineVariables?: Record<string, string>

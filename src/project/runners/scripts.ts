@@ -1,6 +1,6 @@
 // What the runners of JavaScript have in common.
 
-import type { SettingsSource } from './runner.js'
+import type { Reporting, SettingsSource } from './runner.js'
 
 export const SCRIPT = /\.[cm]?[jt]sx?$/
 export const NAMED_TEST = /\.(?:test|spec)\.[cm]?[jt]sx?$/
@@ -17,3 +17,5 @@ export function configFile(tool: string): SettingsSource {
 export function configNames(tool: string): string[] {
   return ['ts', 'js', 'mts', 'mjs', 'cjs'].map((extension) => `${tool}.config.${extension}`)
 }
+
+export const NODE_PROBE: Reporting = { probe: 'node', signs: ['package.json'] }

@@ -44,6 +44,7 @@ export function readTap(lines: Lines): Tally {
   let lastIndent = 0
   const failedBelow = new Set<number>()
   let passed = 0
+  let skipped = 0
   const isNested = has(lines, /^ *# Subtest/)
   for (const [at, line] of lines.entries()) {
     const [, pad, subtest] = /^( *)# Subtest: (.*)$/.exec(line) ?? []
@@ -58,7 +59,10 @@ export function readTap(lines: Lines): Tally {
     const isExplained = isParent && failedBelow.has(lastIndent)
     if (isParent) failedBelow.delete(lastIndent)
     lastIndent = indent
-    if (/(?:^| )# *(?:todo|skip)/i.test(text)) continue
+    if (/(?:^| )# *(?:todo|skip)/i.test(text)) {
+      skipped++
+      continue
+    }
     if (!not) passed += isParent ? 0 : 1
     else failedBelow.add(indent)
     if (!not || isExplained) continue
@@ -67,5 +71,10 @@ export function readTap(lines: Lines): Tally {
       .join(' > ')
     failures.push(failureOf(lines, at, name.replace(/\\([#\\])/g, '$1'), point.body))
   }
-  return { passed: total(lines, /^# pass +(\d+)$/) ?? passed, failures, stoppedEarly: has(lines, /^ *Bail out!/) }
+  return {
+    passed: total(lines, /^# pass +(\d+)$/) ?? passed,
+    skipped,
+    failures,
+    stoppedEarly: has(lines, /^ *Bail out!/),
+  }
 }

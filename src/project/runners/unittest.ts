@@ -28,7 +28,7 @@ function readUnittest(lines: Lines): Tally {
   const summaries = lines.filter((line) => SUMMARY.test(line))
   const counted = (kind: string): number => total(summaries, new RegExp(`(?:\\(|, )${kind}=(\\d+)`)) ?? 0
   const failed = counted('failures') + counted('errors') + counted('unexpected successes')
-  return { passed: Math.max(0, ran - failed - counted('skipped')), failed, failures }
+  return { passed: Math.max(0, ran - failed - counted('skipped')), failed, skipped: counted('skipped'), failures }
 }
 
 export const unittest: Runner = {

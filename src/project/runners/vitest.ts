@@ -1,6 +1,6 @@
 import { errorLines, type Lines, sections, summaryCounts } from './lines.js'
 import type { Runner } from './runner.js'
-import { configFile, configNames, NAMED_TEST, SCRIPT } from './scripts.js'
+import { configFile, configNames, NAMED_TEST, NODE_PROBE, SCRIPT } from './scripts.js'
 import type { Failure, Tally } from './types.js'
 
 // A project's name comes first: between bars, or in colour as a padded word.
@@ -73,6 +73,7 @@ export const vitest: Runner = {
   searchesEverywhere: true,
   isolatesFiles: true,
   setUpKey: /(?:setupFiles|globalSetup)['"]?\s*:/,
+  reports: NODE_PROBE,
   readOutput: [readVitest],
   summary: / +Test Files {2}(\d+ failed)?/,
   stopsEarly: ['--bail'],

@@ -45,7 +45,8 @@ function testLines(project: Project): string[] {
   const settings = [...filesNamed(project, [...MANIFESTS, ...REQUIREMENTS, ...PYTEST_FILES, 'tox.ini']).values()].join(
     '\n',
   )
-  const pytestFindsSome = tests.some((path) => FOUND_BY_PYTEST.test(path)) || settings.includes('python_files')
+  const pytestFindsSome =
+    tests.some((path) => FOUND_BY_PYTEST.test(path)) || /python_files|--doctest-(?:modules|glob)/.test(settings)
   if (pytestFindsSome && (settings.includes('pytest') || hasAny(project, PYTEST_FILES))) return [PYTEST]
   const texts = files.read(tests.slice(0, MAX_READ))
   const needsPytest = ([path, text]: [string, string]): boolean =>

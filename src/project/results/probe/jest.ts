@@ -1,0 +1,51 @@
+// Jest's command line, and the tools that wrap it, get their results from `runCLI`.
+
+import type { Report, ReportedTest } from '../types.js'
+import { onRequire } from './loading.js'
+import { startReport } from './report.js'
+
+interface FileResult {
+  testFilePath: string
+  testExecError?: unknown
+  failureMessage?: string
+  testResults: { ancestorTitles: string[]; title: string; status: string; failureMessages: string[] }[]
+}
+
+interface Results {
+  testResults: FileResult[]
+  numTotalTestSuites: number
+}
+
+interface Core {
+  runCLI(...args: unknown[]): Promise<{ results: Results }>
+}
+
+function testsOf({ testFilePath: file, testExecError, failureMessage, testResults }: FileResult): ReportedTest[] {
+  const tests = testResults.map(({ ancestorTitles, title, status, failureMessages }): ReportedTest => {
+    const name = [...ancestorTitles, title].join(' > ')
+    if (status === 'failed') return { file, name, outcome: 'failed', error: failureMessages.join('\n') }
+    return { file, name, outcome: status === 'passed' ? 'passed' : 'skipped' }
+  })
+  if (!testExecError) return tests
+  const error = failureMessage?.replace(/^[^]*?Test suite failed to run.*/, '') ?? ''
+  return [...tests, { file, name: file, outcome: 'failed', error, isWholeFile: true }]
+}
+
+function reportOf({ testResults, numTotalTestSuites }: Results): Report {
+  return { tests: testResults.flatMap(testsOf), stoppedEarly: testResults.length < numTotalTestSuites }
+}
+
+export function watchJest(): void {
+  onRequire((exports, request) => {
+    if (request !== '@jest/core') return undefined
+    const core = exports as Core
+    const runCLI: Core['runCLI'] = async (...args) => {
+      const finish = startReport('jest')
+      const ended = await core.runCLI(...args)
+      finish(() => reportOf(ended.results))
+      return ended
+    }
+    // Its exports can't be written to.
+    return Object.create(core, { runCLI: { value: runCLI, enumerable: true } })
+  })
+}
