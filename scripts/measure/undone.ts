@@ -23,7 +23,7 @@ for (const folder of positionals) {
     const changes = changedFiles(repo, readCommit(repo, parents[0] as Oid).tree, tip.tree)
     for (const { message } of othersCommitsUndone(
       repo,
-      { ref: 'HEAD' as RefName, tip, commits: [tip], parents, changes },
+      { ref: 'HEAD' as RefName, commits: [tip], parents, changes },
       [],
     )) {
       held++

@@ -46,9 +46,10 @@ test('a merged pull request is named by its own commit, and the advice reaches f
   expect(remote.git('diff', '--name-only', 'main', 'topic')).toBe('mine\nnotes')
 })
 
-test('a merge that throws their side away is held too, and a person can allow it', () => {
+test('a merge that throws their side away is held too, and a person can allow it, however long the trunk has been quiet', () => {
   const made = behind()
-  made.other.commit('Mend the total', { total: 'right\n' })
+  made.other.write({ total: 'right\n' })
+  sh(made.other, 'GIT_COMMITTER_DATE="2020-01-01 00:00" git commit -qam "Mend the total"')
   made.other.publish()
   expect(stopped(made, `git fetch -q && git merge -q -s ours origin/main && ${PUSH}`).kind).toBe('commit undone')
   personAllows(made.work)

@@ -6,7 +6,7 @@ import { count, shortId } from '../../core/text.js'
 import { touchedFiles } from '../../git/added.js'
 import { readCommits } from '../../git/commits.js'
 import { lastSteps, type Step } from '../../git/main-line.js'
-import type { Commit, Repo } from '../../git/types.js'
+import type { Commit, Oid, Repo } from '../../git/types.js'
 import type { SentRef } from '../../push/types.js'
 import { commandLine } from '../../stacks/advice.js'
 import { fingerprint } from '../../state/store.js'
@@ -21,7 +21,7 @@ const REVERTS = /\brevert(?:s|ed|ing)?\b/i
 /** As a subject's verb, after any ticket or type. Elsewhere these words are as likely to name a feature. */
 const TAKES_BACK = /(?:^|[\]:] )(?:undo|roll ?back|back out|restore|bring back)\b/i
 
-type Work = Pick<SentRef, 'ref' | 'tip' | 'commits' | 'parents' | 'changes'>
+type Work = Pick<SentRef, 'ref' | 'commits' | 'parents' | 'changes'>
 
 interface Undone extends Step {
   /** Its files that are exactly as they were before it, or before an earlier step. */
@@ -51,6 +51,13 @@ function isMoved({ changes }: Work, step: Undone): boolean {
   return step.changes.every(({ path, after }) => !step.putBack.includes(path) || (after && added.has(after.id)))
 }
 
+function recentlyUndone(repo: Repo, work: Work, parent: Oid): Undone[] {
+  const steps = lastSteps(repo, [parent], RECENT.steps)
+  // By the branch's own clock, so that a quiet project's last commit is recent too.
+  const since = (steps[0]?.time ?? 0) - RECENT.seconds
+  return stepsOverwritten(work, steps).filter((step) => step.time >= since && isUndone(step) && !isMoved(work, step))
+}
+
 /** The files of the commits that say that they revert. */
 function revertedOnPurpose(repo: Repo, { commits }: Work): Set<string> {
   const reverts = commits.filter(({ subject, message }) => REVERTS.test(message) || TAKES_BACK.test(subject))
@@ -69,12 +76,10 @@ function bringingBack(repo: Repo, work: Work, onPurpose: ReadonlySet<string>): s
 
 /** A hold if the work undoes recent commits of authors other than its own and the pusher, without saying so. */
 export function othersCommitsUndone(repo: Repo, work: Work, pusher: readonly string[]): Finding[] {
-  const { ref, tip, commits, parents, changes } = work
-  if (parents.length === 0 || changes.length === 0) return []
-  const since = Number(tip.authored.split(' ').at(-1)) - RECENT.seconds
-  const undone = stepsOverwritten(work, lastSteps(repo, parents, RECENT.steps)).filter(
-    (step) => step.time >= since && isUndone(step) && !isMoved(work, step),
-  )
+  const { ref, commits, parents, changes } = work
+  if (changes.length === 0) return []
+  const found = parents.flatMap((parent) => recentlyUndone(repo, work, parent))
+  const undone = [...new Map(found.map((step) => [step.id, step])).values()]
   if (undone.length === 0) return []
 
   const onPurpose = revertedOnPurpose(repo, work)
