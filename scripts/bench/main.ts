@@ -8,11 +8,13 @@ import { messageOf } from '../../src/core/error.js'
 import { packageFile } from '../../src/host/package-files.js'
 import { longOutputLine, manyTags, unspacedList } from './awkward.js'
 import { commit, gate, push, secondPush } from './everyday.js'
+import { firstPush, laterPush } from './fresh-clone.js'
 import { history } from './history.js'
 import { removeBoxes } from './projects.js'
 import { largeRepository, manyCommits, manyFiles, manyRefs } from './scale.js'
 import { size } from './size.js'
 import { sourceOnly } from './source-only.js'
+import { findingSuites, oneOfTwoSuites } from './suites.js'
 import type { Row } from './timing.js'
 import { dirtyPush, runAhead, unreadProse } from './waiting.js'
 import { workspaceLeaf } from './workspace.js'
@@ -23,6 +25,10 @@ const ROWS = new Map<string, Row>([
   ['source-only', sourceOnly],
   ['second-push', secondPush],
   ['dirty-push', dirtyPush],
+  ['first-push', firstPush],
+  ['later-push', laterPush],
+  ['two-suites', oneOfTwoSuites],
+  ['finding-suites', findingSuites],
   ['prose', unreadProse],
   ['ahead', runAhead],
   ['workspace', workspaceLeaf],

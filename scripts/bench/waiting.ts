@@ -13,7 +13,7 @@ const INSTALLED_FILES = 5000
 const PATIENCE_MS = 60_000
 
 /** A project whose test waits for so long, and leaves a line for each run. */
-function withSuiteOf(ms: number, files: Files = {}): Project {
+export function withSuiteOf(ms: number, files: Files = {}): Project {
   const test = `import { appendFileSync } from 'node:fs'
 import { test } from 'node:test'
 import { setTimeout } from 'node:timers/promises'
@@ -35,11 +35,19 @@ export function afterFirstPush(project: Project): Project {
   return project
 }
 
+/** Installs and commits a packed dependency of many files. */
+export function addDependency({ box, work }: Project): void {
+  const files = Array.from({ length: INSTALLED_FILES }, (_, n) => [`package/part${n % 100}/${n}.js`, ''])
+  box.write({ ...(Object.fromEntries(files) as Files), 'package/package.json': '{"name":"dep","version":"1.0.0"}' })
+  box.must('tar', ['czf', 'work/dep.tgz', 'package'])
+  work.must('npm', ['install', './dep.tgz', '--offline', '--no-audit', '--no-fund'])
+  work.commit(MESSAGE)
+}
+
 export function dirtyPush(runs: number): Result[] {
-  const installed = Array.from({ length: INSTALLED_FILES }, (_, n) => [`node_modules/dep${n % 100}/${n}.js`, ''])
   const project = withSuiteOf(5000, { '.gitignore': 'node_modules\n.env\n', '.env': 'MODE=test\n' })
   const { work } = addGuard(project)
-  work.write(Object.fromEntries(installed) as Files)
+  addDependency(project)
   const time = race(Math.min(runs, FEW_RUNS), {
     ours: {
       prepare(round) {

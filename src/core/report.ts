@@ -55,6 +55,14 @@ export interface Finding extends Circumstances {
   edition?: string
 }
 
+/** How one of several suites did. */
+export interface SuiteResult {
+  name: string
+  outcome: Outcome
+  why?: string
+  summary?: string
+}
+
 export interface RuleResult {
   rule: RuleName
   outcome: Outcome
@@ -65,6 +73,8 @@ export interface RuleResult {
   summary?: string
   /** For `tests`: how many failed, where the runner's output tells. */
   failing?: number
+  /** For `tests`, where there are several. */
+  suites?: SuiteResult[]
 }
 
 /** The kinds of skip that are shown in a way of their own. `not-applicable` is for a rule that most pushes have nothing for. */
@@ -94,6 +104,7 @@ export interface RuleAnswer extends Partial<Skip> {
   findings: Finding[]
   summary?: string
   failing?: number
+  suites?: SuiteResult[]
 }
 
 export const EXIT_CODES: Record<Verdict, number> = { pass: 0, hold: 1, block: 2, error: 3 }
@@ -102,4 +113,9 @@ export const EXIT_CODES: Record<Verdict, number> = { pass: 0, hold: 1, block: 2,
 export function verdictOf(findings: readonly Finding[]): Verdict {
   const levels = ['block', 'error', 'hold'] as const
   return levels.find((level) => findings.some((finding) => finding.level === level)) ?? 'pass'
+}
+
+/** Whether a hold is on the settings or the command by which a push is tested. */
+export function isOfSettings({ kind }: Finding): boolean {
+  return kind === 'settings loosened' || kind === 'test command changed'
 }

@@ -10,7 +10,7 @@ import { objectFolders } from './object-folders.js'
 import { listRefs, resolveCommit } from './refs.js'
 import { findRepo, type GitConfig, readConfig } from './repo.js'
 import { askGit, askGitMeanwhile, fields, git, runGit } from './run.js'
-import type { Oid, Place, Repo } from './types.js'
+import { branchRef, type Oid, type Place, type Repo } from './types.js'
 
 const COPIED_SETTINGS =
   /^(?:user\.(?:name|email)|remote\.[\w-]+\.url|core\.(?:autocrlf|eol|filemode|ignorecase|symlinks))$/
@@ -23,6 +23,9 @@ const PLAIN_CHECKOUT = [
   'core.untrackedCache=false',
   'core.fsmonitor=false',
   'core.hooksPath=/dev/null',
+  // From git 2.54 on, a hook may also stand in the settings.
+  'hook.post-index-change.enabled=false',
+  'hook.post-checkout.enabled=false',
   'index.sparse=false',
   'submodule.recurse=false',
 ].flatMap((setting) => ['-c', setting])
@@ -30,22 +33,37 @@ const PLAIN_CHECKOUT = [
 /** Git could not write the files, as when a filter's program is missing. */
 export class CheckoutFailed extends GuardError {}
 
+/** The commit that a checkout is at, and the branch that it is on. */
+interface Head {
+  head: Oid
+  branch?: string
+}
+
 function configEntry(key: string, value: string): string {
   const [section, ...rest] = key.split('.')
   const name = rest.pop()
   return `[${[section, ...rest.map((part) => `"${part}"`)].join(' ')}]\n${name} = ${JSON.stringify(value)}\n`
 }
 
+/** A token may stand in the place of the user's name, so only SSH keeps that. */
+function withoutCredentials(value: string): string {
+  return value.replace(/^(https?:\/\/)[^/]*@/i, '$1').replace(/^(\w+:\/\/[^/:@]*):[^/]*@/, '$1@')
+}
+
 /** Made anew each time, so that no commit, setting or hook of one run is there for the next. */
-function makeGitFolder(repo: Repo, config: GitConfig, head: Oid, folder: string): void {
+function makeGitFolder(repo: Repo, config: GitConfig, { head, branch }: Head, folder: string): void {
   rmSync(folder, { recursive: true, force: true })
   for (const part of ['objects/info', 'refs']) mkdirSync(join(folder, part), { recursive: true })
   const settings = [...config]
     .filter(([key]) => COPIED_SETTINGS.test(key))
-    .map(([key, values]) => configEntry(key, values.at(-1) ?? ''))
+    .map(([key, values]) => configEntry(key, withoutCredentials(values.at(-1) ?? '')))
   const format = head.length === 64 ? '[core]\nrepositoryFormatVersion = 1\n[extensions]\nobjectFormat = sha256\n' : ''
-  const refs = [...listRefs(repo, 'refs/heads', 'refs/remotes', 'refs/tags')].map(([ref, id]) => `${id} ${ref}\n`)
-  writeFileSync(join(folder, 'HEAD'), `${head}\n`)
+  const own = branch && branchRef(branch)
+  // Git can't have both a branch `a` and a branch `a/b`.
+  const clashes = (ref: string): boolean => !!own && (`${ref}/`.startsWith(`${own}/`) || own.startsWith(`${ref}/`))
+  const others = [...listRefs(repo, 'refs/heads', 'refs/remotes', 'refs/tags')].filter(([ref]) => !clashes(ref))
+  const refs = [...others, ...(own ? [[own, head]] : [])].map(([ref, id]) => `${id} ${ref}\n`)
+  writeFileSync(join(folder, 'HEAD'), own ? `ref: ${own}\n` : `${head}\n`)
   writeFileSync(join(folder, 'config'), format + settings.join(''))
   writeFileSync(join(folder, 'packed-refs'), refs.join(''))
   writeFileSync(join(folder, 'objects/info/alternates'), `${objectFolders(repo).join('\n')}\n`)
@@ -75,7 +93,7 @@ function gitIn(repo: Repo, place: CheckoutPlace, args: readonly string[], input?
   if (status === 0) return stdout.toString()
   throw new CheckoutFailed(
     `the commit could not be checked out in ${root}: ${stderr.trim().split('\n').at(-1)}`,
-    'Mend that, or check the commit out with nothing uncommitted, so that it is tested in place.',
+    'Mend that, and push again. To run the suite in your working tree instead, set testIn to "place".',
   )
 }
 
@@ -106,7 +124,7 @@ function submoduleRepo(repo: Repo, root: string, path: string): Repo | undefined
 export function checkOut(
   repo: Repo,
   config: GitConfig,
-  { head, tree, outdated }: { head: Oid; tree: Oid; outdated?: readonly string[] },
+  { tree, outdated, ...head }: Head & { tree: Oid; outdated?: readonly string[] },
   place: CheckoutPlace,
 ): string[] {
   const { root } = place

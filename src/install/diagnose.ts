@@ -8,8 +8,8 @@ import { checkoutsCanBeMade } from './checkouts.js'
 import { bad, type Diagnosis, good, type Probe } from './diagnosis.js'
 import { HOOK_PROBES } from './hook-probes.js'
 import type { Installation } from './installation.js'
+import { suiteAdvice } from './suite-advice.js'
 import { commitsStartTests } from './test-ahead.js'
-import { suiteAdvice } from './test-command.js'
 
 const OLDEST_GIT = [2, 33] as const
 
@@ -27,7 +27,8 @@ const settingsAreValid: Probe = ({ repo, folder }) => {
   return good(file ? `the settings in ${file} are valid` : 'default settings')
 }
 
-const testsAreFound: Probe = async (installation) => ({ ok: true, ...(await suiteAdvice(installation)) })
+const testsAreFound: Probe = async (installation) =>
+  (await suiteAdvice(installation)).map((advice) => ({ ok: true, ...advice }))
 
 const stacksAreReadable: Probe = ({ repo }) => {
   const { unreadable } = readStacks(repo)
@@ -67,5 +68,5 @@ export async function diagnose(installation: Installation): Promise<Diagnosis[]>
     }
   })
   const notes = (await cautions(installation)).map((caution) => ({ ok: true, ...caution }))
-  return [...(await Promise.all(answers)).filter((answer) => answer !== undefined), ...notes]
+  return [...(await Promise.all(answers)).flatMap((answer) => answer ?? []), ...notes]
 }

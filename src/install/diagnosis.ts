@@ -13,7 +13,7 @@ export interface Caution {
 }
 
 /** A probe answers with nothing where it does not apply. */
-export type Probe = (installation: Installation) => Diagnosis | undefined | Promise<Diagnosis | undefined>
+export type Probe = (installation: Installation) => Diagnosis | undefined | Promise<Diagnosis | Diagnosis[] | undefined>
 
 export const good = (text: string): Diagnosis => ({ ok: true, text })
 export const bad = (text: string, fix: string): Diagnosis => ({ ok: false, text, fix })

@@ -36,6 +36,7 @@ export function withSettings(push: Push, fallbacks: Partial<Settings> = {}): Jud
     ...push,
     sent: push.sent.map(judged),
     rewound: push.rewound.map(judged),
+    republished: push.republished?.map(judged),
     defaults: DEFAULT_SETTINGS,
     settingsAt(commits) {
       const filesOf = snapshots(repo, commits, settingsSources(folder))

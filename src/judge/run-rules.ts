@@ -77,6 +77,7 @@ function resultOf(rule: AnyRule, answer: RuleAnswer, open: readonly Finding[], m
     ms,
     summary: ofHolds ?? answer.summary,
     failing: answer.failing,
+    suites: answer.suites,
   }
 }
 

@@ -63,12 +63,14 @@ function looserSettings(
   counts: (key: string) => boolean = () => true,
 ): Finding[] {
   const line = (key: string, value: unknown): string[] =>
-    value === undefined ? [] : [`"${key}": ${JSON.stringify(value)}`]
+    value === undefined ? [] : `"${key}": ${JSON.stringify(value, undefined, key === 'suites' ? 2 : 0)}`.split('\n')
   return loosenings(SETTINGS, was.settings, now.settings)
     .filter(({ key }) => counts(key))
-    .map(({ key, message, before, after }) => {
+    .map(({ key, message, kind, before, after }) => {
       const file = key === 'secrets' && !now.written.includes(key) ? REVIEW_CONFIG : (now.file ?? was.file ?? '')
-      return hold('settings loosened', message, { file, before: line(key, before), after: line(key, after) })
+      const held = hold('settings loosened', message, { file, before: line(key, before), after: line(key, after) })
+      // Approvals are bound to the id, which stays that of any loosening.
+      return kind ? { ...held, kind } : held
     })
 }
 

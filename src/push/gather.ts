@@ -5,6 +5,7 @@ import { isAncestor } from '../git/refs.js'
 import { readConfig } from '../git/repo.js'
 import { branchOf, type Oid, type Repo, TRUNK_NAMES } from '../git/types.js'
 import { projectFolder } from '../settings/project-folder.js'
+import { destinationOf, newToDestination } from './destination.js'
 import { standsOn, withOwnWork } from './own-work.js'
 import { type Published, publishedBelow, publishedWork, remoteName } from './published.js'
 import { describeRefs } from './sent.js'
@@ -34,7 +35,7 @@ export function gatherPush(repo: Repo, request: PushRequest, readAhead: ReadAhea
   const config = readConfig(repo)
   const folder = projectFolder(repo, config)
   const remote = remoteName(config, request.remote)
-  const { onTarget, elsewhere, upstreamTrunks, trunks, lastSeen } =
+  const { onTarget, elsewhere, upstreamTrunks, trunks, trunk, lastSeen } =
     published ?? publishedWork(repo, config, remote, request)
   const commitOf = peel(repo, request, lastSeen)
   // Where the remote has moved on to a commit that this clone lacks, the tip that it last saw is the best it knows.
@@ -74,6 +75,19 @@ export function gatherPush(repo: Repo, request: PushRequest, readAhead: ReadAhea
   for (const ref of refs) ref.isOnUpstream = newHere.has(ref.tip.id) && !offUpstream.has(ref.tip.id)
   const sent = refs.filter(({ tip }) => history.inside.has(tip.id) || newHere.has(tip.id))
   const rewound = refs.filter((ref) => !sent.includes(ref))
+  const destined = moves.flatMap((move) =>
+    move.tip && ofCode(move.ref) ? { ref: move.ref, tip: move.tip, old: oldTip(move) } : [],
+  )
+  // Git has just asked the remote where a pushed trunk is, which beats a tracking ref.
+  const pushedTrunk = trunk?.isOfTarget ? destined.find(({ ref }) => ref === trunk.ref) : undefined
+  const trunkTip = pushedTrunk ? pushedTrunk.old : trunk?.id
+  // A server runs no tests.
+  const unsent = published ? [] : destined.filter(({ ref }) => !sent.some((other) => other.ref === ref))
+  const republished = describeRefs(repo, newToDestination(repo, unsent, trunkTip), readAhead(folder))
+  for (const ref of [...refs, ...republished]) {
+    const move = destined.find((other) => other.ref === ref.ref)
+    if (move) ref.destination = destinationOf(repo, move, trunkTip)
+  }
   // A fork is born with its upstream's history. A remote that lacks even a trunk gets all of it from this push.
   const firstTrunk = moves.find(({ ref, kind }) => kind === 'create' && TRUNK_NAMES.includes(branchOf(ref) ?? ''))
   const isNewCopy = firstTrunk !== undefined && trunks.length === 0 && elsewhere.length > 0
@@ -81,5 +95,5 @@ export function gatherPush(repo: Repo, request: PushRequest, readAhead: ReadAhea
     ? [...readHistory(repo, tips, known).inside.values()].filter(({ id }) => !history.inside.has(id))
     : []
   const copied = isNewCopy ? { ref: firstTrunk.ref, commits } : undefined
-  return { repo, remote, folder, config, trunks, moves, sent, rewound, copied }
+  return { repo, remote, folder, config, trunks, moves, sent, rewound, republished, copied }
 }

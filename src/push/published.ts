@@ -2,7 +2,7 @@ import { listRefs, refsBelow } from '../git/refs.js'
 import { remoteNames } from '../git/remotes.js'
 import type { GitConfig } from '../git/repo.js'
 import { shallowRoots } from '../git/shallow.js'
-import { branchOf, type Oid, type RefName, type Repo, TRUNK_NAMES } from '../git/types.js'
+import { branchOf, branchRef, type Oid, type RefName, type Repo, TRUNK_NAMES } from '../git/types.js'
 import type { PushRequest } from './types.js'
 
 export interface Published {
@@ -13,6 +13,8 @@ export interface Published {
   /** The main line of the one remote that the others are copies of. A fork's is in `elsewhere` only. */
   upstreamTrunks: Oid[]
   trunks: Oid[]
+  /** The one branch that others start from: the target's, or else its upstream's. */
+  trunk?: { ref: RefName; id: Oid; isOfTarget: boolean }
   /** Where this clone last saw a branch of the target. */
   lastSeen: (ref: RefName) => Oid | undefined
 }
@@ -59,7 +61,14 @@ export function publishedWork(repo: Repo, config: GitConfig, remote: string, { u
     ([ref]) => upstreams.some((name) => ref.startsWith(name)) && (ours.length === 0 || isTrunkRef(ref)),
   )
   const ids = (refs: typeof tracking): Oid[] => [...new Set(refs.map(([, id]) => id))]
+  const trunkOf = (start: string): Published['trunk'] => {
+    const idOf = (name: string): Oid | undefined => tracking.find(([ref]) => ref === start + name)?.[1]
+    const name =
+      TRUNK_NAMES.find((one) => idOf(one) && idOf(one) === idOf('HEAD')) ?? ['HEAD', ...TRUNK_NAMES].find(idOf)
+    return name ? { ref: branchRef(name), id: idOf(name) as Oid, isOfTarget: start === prefix } : undefined
+  }
   return {
+    trunk: [prefix, ...upstreams].map(trunkOf).find(Boolean),
     // A shallow root was fetched, so it is published, even where no tracking ref says so.
     onTarget: [...ids(ours.filter(([ref]) => !asked.has(ref))), ...shallowRoots(repo)],
     elsewhere: ids(others),

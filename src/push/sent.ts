@@ -36,6 +36,7 @@ export function describeRefs(repo: Repo, works: readonly RefWork[], readAhead: r
       tip,
       commits,
       parents: base.sides.map(({ id }) => id),
+      destination: () => base.sides[0]?.id,
       base: base.files,
       files: filesOf(tip.tree),
       changes: base.changes,

@@ -59,6 +59,8 @@ export interface SentRef {
   changes: FileChange[]
   /** Like `base`; on a force-push it takes in what the remote's old tip had added. */
   published: Baseline
+  /** The commit that its tests are measured from: the destination branch's, or else the fork from the trunk. */
+  destination: () => Oid | undefined
   /** The upstream's trunk contains the tip, which is new to this remote only. */
   isOnUpstream?: boolean
 }
@@ -72,6 +74,8 @@ export interface Push {
   sent: SentRef[]
   /** Branches forced to a commit that the remote has: nothing new, but published tests may vanish. */
   rewound: SentRef[]
+  /** Refs whose tip the remote has elsewhere, but neither in their destination nor in its trunk. Only their tests are judged. */
+  republished?: SentRef[]
   /** When the push starts a new copy of the repository: the commits that it takes there from other remotes, children first. */
   copied?: Pick<SentRef, 'ref' | 'commits'>
   moves: RefMove[]

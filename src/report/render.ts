@@ -31,12 +31,17 @@ const MARKS: Record<Outcome, [mark: string, colour: Colour]> = {
 }
 const OUTCOME_OF: Record<Level, Outcome> = { note: 'passed', hold: 'held', block: 'blocked', error: 'error' }
 
-function label({ rule, outcome, why, summary }: RuleResult, options: RenderOptions): string {
+function label({ rule, outcome, why, summary, suites }: RuleResult, options: RenderOptions): string {
   const [mark, colour] = MARKS[outcome]
   if (outcome === 'skipped') return paint(colour, printable(`${mark} ${rule} (skipped: ${why})`), options)
-  const words = outcome === 'error' ? 'could not check' : summary
+  const words = outcome === 'error' ? 'could not check' : suites ? undefined : summary
   const tail = !words ? '' : outcome === 'passed' ? ` (${words})` : `: ${words}`
   return `${paint(colour, mark, options)} ${rule}${printable(tail)}`
+}
+
+/** Where a rule has several suites, each gets a line. */
+function suiteLines({ suites = [] }: RuleResult, options: RenderOptions): Line[] {
+  return suites.map(({ name, ...result }) => plain(`    ${label({ rule: printable(name), ...result }, options)}`))
 }
 
 function adviceToPerson({ verdict, findings }: Report, allowCommand: string): string[] {
@@ -102,13 +107,18 @@ function resultLines(report: Report, options: RenderOptions & { title: string })
   return [
     plain(`${paint('bold', 'push-guard', style)}  ${printable(options.title)}`),
     ...(labels.length > 0 ? [plain(`  ${labels.join('   ')}`)] : []),
+    ...fine.flatMap((result) => suiteLines(result, style)),
     ...listedBlocks(notes, style).flatMap((lines) => [
       ...prefixed(`  ${paint('dim', 'note:', style)} `, lines.slice(0, 1)),
       ...prefixed('    ', lines.slice(1)),
     ]),
     ...sections.flatMap((section) => {
       const own = report.findings.filter(({ rule }) => rule === section.rule)
-      return [plain(`  ${label(section, style)}`), ...prefixed('      ', listedLines(own, style))]
+      return [
+        plain(`  ${label(section, style)}`),
+        ...suiteLines(section, style),
+        ...prefixed('      ', listedLines(own, style)),
+      ]
     }),
   ]
 }

@@ -16,6 +16,7 @@ export interface JudgedRef<Values> extends SentRef {
 export interface JudgedPush<Values> extends Push {
   sent: JudgedRef<Values>[]
   rewound: JudgedRef<Values>[]
+  republished?: JudgedRef<Values>[]
   /** The settings of any other commits, read in one git call. Invalid ones count as the defaults. */
   settingsAt: (commits: readonly Oid[]) => Values[]
   defaults: Values

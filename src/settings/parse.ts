@@ -40,14 +40,17 @@ function settingsIn(file: string, text: string | undefined): unknown {
 
 function validate<Table extends SettingTable>(table: Table, file: string, raw: unknown): Found<ValuesOf<Table>> {
   // The schema library takes a list for an object.
-  const listed = Object.keys(table).find((key) => table[key]?.keys && Array.isArray(Object(raw)[key]))
+  const listed = Object.keys(table).find(
+    (key) => (table[key]?.keys ?? table[key]?.entryKeys) && Array.isArray(Object(raw)[key]),
+  )
   if (listed || Array.isArray(raw)) {
     const what = listed ? `"${listed}"` : 'the value'
     throw new SettingsError(`${file}: ${what} is a list, but must be an object`, `Mend ${file}.`)
   }
   const result = v.safeParse(schemaOf(table), raw)
   if (result.success) return { settings: result.output, file, written: Object.keys(raw as object) }
-  const keysAt = (path: string): string[] => Object.keys(table[path]?.keys ?? table)
+  const keysAt = (path: string): string[] =>
+    table[path.replace(/\..*/, '')]?.entryKeys ?? Object.keys(table[path]?.keys ?? table)
   const problems = result.issues.map((issue) => describeProblem(issue, keysAt))
   throw new SettingsError(`${file}: ${problems.join('. ')}`, `Mend ${file}.`)
 }

@@ -11,6 +11,10 @@ export interface Setting<T> {
   isLoosened?(before: T, after: T): boolean
   /** What a hold on it says. By default, that the setting was loosened. */
   loosenedMessage?: string
+  /** The kind that it is shown as, where a change need not be a loosening. */
+  loosenedKind?: string
+  /** The keys of each entry, for a setting that is a table of named objects. */
+  entryKeys?: string[]
   /** The keys of a setting that is an object, or false. */
   keys?: SettingTable
 }

@@ -4,6 +4,7 @@ export interface Loosening {
   /** With dots, such as `ticket.keys`. */
   key: string
   message: string
+  kind?: string
   before: unknown
   after: unknown
 }
@@ -25,6 +26,6 @@ export function loosenings(table: SettingTable, before: Values, after: Values, a
     if (declared.keys && typeof was === 'object' && typeof is === 'object')
       return loosenings(declared.keys, was as Values, is as Values, `${key}.`)
     const message = declared.loosenedMessage ?? `the setting "${key}" was loosened`
-    return isLoosened(declared, was, is) ? [{ key, message, before: was, after: is }] : []
+    return isLoosened(declared, was, is) ? [{ key, message, kind: declared.loosenedKind, before: was, after: is }] : []
   })
 }

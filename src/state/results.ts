@@ -1,4 +1,5 @@
 import type { Store } from '../core/context.js'
+import { isOfSettings } from '../core/report.js'
 import { isAlive } from '../host/processes.js'
 import { runsAhead } from './ahead.js'
 import { isApproved } from './approvals.js'
@@ -31,9 +32,10 @@ export function recordResult(
 ): boolean {
   const key = holdKey(refs)
   const { title, worktree, report } = result
-  const findings = report.findings.filter(({ level }) => level === 'hold')
   const isHeld = report.verdict === 'hold'
-  if (isHeld) {
+  // A setting may be what mends a red run, and counts only once it is approved. So it can be approved meanwhile.
+  const findings = report.findings.filter((finding) => finding.level === 'hold' && (isHeld || isOfSettings(finding)))
+  if (findings.length > 0) {
     store.write<Hold>(`holds/${key}.json`, { key, title, worktree, findings, refCount: report.refCount, work })
   } else {
     removeHold(store, refs)

@@ -1,18 +1,12 @@
 // Where a clone's records go while its git folder is read-only, as in an agent's sandbox.
 
 import { createHash } from 'node:crypto'
-import { lstatSync, mkdirSync } from 'node:fs'
+import { mkdirSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { isPrivate } from '../host/files.js'
 
 export const spareRoot = (): string => join(tmpdir(), `push-guard-state-${process.getuid?.() ?? 'user'}`)
-
-/** Windows has no user ids, and its temporary folder is private. */
-function isPrivate(folder: string): boolean {
-  const stats = lstatSync(folder, { throwIfNoEntry: false })
-  if (!stats?.isDirectory()) return false
-  return !process.getuid || (stats.uid === process.getuid() && (stats.mode & 0o077) === 0)
-}
 
 /** The stand-in for a clone's state folder. Undefined until one was made. */
 export function findSpareFolder(stateFolder: string): string | undefined {

@@ -1,41 +1,40 @@
 // All that decides how a tree's tests end, and what is remembered under it.
 
-import type { Snapshot } from '../git/objects.js'
 import { choosesByChanges } from '../project/runners/choosing.js'
-import { decidingVariables } from '../project/runners/variables.js'
 import { fingerprint } from '../state/store.js'
-import { copiedFilesDigest, dependenciesDigest } from './checkout/inputs.js'
-import { projectOf } from './checkout/project.js'
-import type { SuiteJob } from './job.js'
+import { decidingEnvironment } from './environment.js'
+import { copiesFor, digestOf } from './ignored-files.js'
+import { projectOf, type Subject } from './job.js'
 import { type Memory, memoryOf } from './memory.js'
-import { suiteEnvironment } from './process/environment.js'
 import { versionsFor } from './runtime.js'
 
-/** A digest of all that decides a tree's tests besides its files. The tree holds the test script, and so the command. */
-export function conditionsBesideTree(job: SuiteJob, files: Snapshot): Promise<string> {
-  const { folder, without, ref, context } = job
-  const { test, testSetup, testIn } = ref.settings
-  const asked = fingerprint(folder, test, testSetup, testIn, without)
+/** Tells a suite from one that runs other commands. */
+export function commandsDigest({ suite }: Pick<Subject, 'suite'>): string {
+  const { folder, steps, setup, ready, teardown, env } = suite
+  const commands = steps.map((step) => [step.folder, step.does, step.results])
+  return fingerprint(folder, commands, setup, ready, teardown, env)
+}
+
+/** A digest of all that decides a suite's outcome besides the tree's files. */
+export function conditionsOf(subject: Subject): Promise<string> {
+  const { job, suite, files } = subject
+  const { testIn, testCopy, testKeep } = job.ref.settings
+  const comparesWith = choosesByChanges(suite.starts) && job.ref.destination()
+  const asked = fingerprint(commandsDigest(subject), testIn, testCopy, testKeep, comparesWith)
   // Taken before the first run and then kept, so that a file edited meanwhile does not get that run's result.
-  return context.once(`conditions ${files.tree} ${asked} ${ref.parents[0]}`, async () => {
-    const { starts = [] } = (await projectOf(job, files)).project
-    const lines = [testSetup ?? '', ...starts.flatMap(({ written }) => written)]
+  return job.context.once(`conditions ${files.tree} ${asked}`, async () => {
+    const { project, ecosystems } = projectOf(subject)
     return fingerprint(
       asked,
-      choosesByChanges(starts) && ref.parents[0],
-      decidingVariables(suiteEnvironment(context.env), lines),
-      versionsFor(job, starts),
-      copiedFilesDigest(job),
-      await dependenciesDigest(job, files),
+      decidingEnvironment(subject),
+      versionsFor(subject, ecosystems),
+      ecosystems.map((ecosystem) => ecosystem.fromMachine?.(project)),
+      digestOf(await copiesFor(subject)),
     )
   })
 }
 
-export async function conditionsOf(job: SuiteJob, files: Snapshot): Promise<string> {
-  return fingerprint(files.tree, await conditionsBesideTree(job, files))
-}
-
 /** The place of something that is known of a tree under today's conditions. `what` tells it from the rest. */
-export async function treeMemory<T>(job: SuiteJob, files: Snapshot, ...what: unknown[]): Promise<Memory<T>> {
-  return memoryOf(job.context.store, await conditionsOf(job, files), ...what)
+export async function treeMemory<T>(subject: Subject, ...what: unknown[]): Promise<Memory<T>> {
+  return memoryOf(subject.job.context.store, subject.files.tree, await conditionsOf(subject), ...what)
 }

@@ -1,42 +1,46 @@
-import { holdsExactly, stillHolds } from '../git/working-tree.js'
-import { jobEnvironment } from './checkout/environment.js'
-import { projectOf } from './checkout/project.js'
-import type { HeldCheckout, Steps } from './checkout/types.js'
-import type { SuiteJob } from './job.js'
-import { type RunOptions, runSteps } from './steps.js'
-import type { SuiteRun } from './types.js'
+// Running a suite in the user's working tree, where that was asked for.
 
-async function workingTreeOf(job: SuiteJob, options: RunOptions): Promise<HeldCheckout> {
-  const { repo, folder, ref, context } = job
-  const { project, ecosystems } = await projectOf(job, ref.files)
-  const [root, env] = [repo.cwd, jobEnvironment(job)]
-  const variablesFor = (steps: Steps): NodeJS.ProcessEnv => {
-    const found = ecosystems.filter(({ name }) => steps.some((step) => 'ecosystem' in step && step.ecosystem === name))
-    const tree = { ...project, root, workingTrees: [root], env, userEnv: context.env }
-    return Object.assign({}, env, ...found.map((ecosystem) => ecosystem.variablesInPlace?.(tree)))
-  }
-  let setUp: SuiteRun | undefined
-  const run = async (steps: Steps, given = options): Promise<SuiteRun> => {
-    const checkout = { root, env: variablesFor(steps) }
-    const line = ref.settings.testSetup
-    if (line) setUp ??= await runSteps(checkout, [{ folder, line }], given)
-    return setUp && setUp.end !== 0 ? setUp : runSteps(checkout, steps, given)
-  }
-  return { root, env, isInPlace: true, run }
+import { holdsExactly, stillHolds } from '../git/working-tree.js'
+import { withTurnInPlace } from './checkout/turn.js'
+import { suiteEnvironment } from './environment.js'
+import { projectOf, runOptionsOf, type Subject } from './job.js'
+import { withServices } from './services.js'
+import { runSteps } from './steps.js'
+import type { ReadySuite, Steps, SuiteRun } from './types.js'
+
+function variablesFor(subject: Subject, root: string): NodeJS.ProcessEnv {
+  const { project, ecosystems } = projectOf(subject)
+  const env = suiteEnvironment(subject)
+  const found = ecosystems.filter(({ name }) => subject.suite.steps.some(({ ecosystem }) => ecosystem === name))
+  return Object.assign({}, env, ...found.map((ecosystem) => ecosystem.variablesInPlace?.({ ...project, root, env })))
 }
 
-/** Runs `attempt` in the working tree. Undefined unless that is exactly the pushed commit, before the run and after it, and someone waits for it. */
-export async function runInPlace<Run extends SuiteRun>(
-  job: SuiteJob,
-  options: RunOptions,
-  attempt: (checkout: HeldCheckout) => Promise<Run>,
-): Promise<Run | undefined> {
-  const { repo, ref } = job
-  const started = performance.now()
-  if (job.context.isAhead || !holdsExactly(repo, ref.tip)) return undefined
-  const lookMs = performance.now() - started
-  const run = await attempt(await workingTreeOf(job, options))
-  // After an edit or a switch of branch meanwhile, the outcome is not this commit's.
-  // A run that was shorter than one look at the working tree is as close in time as a second look could get.
-  return typeof run.end === 'string' || run.ms < lookMs || stillHolds(repo, ref.tip) ? run : undefined
+/** Undefined unless the working tree is exactly the pushed commit, before the run and after it, and someone waits for it. */
+export async function inWorkingTree<T>(
+  tip: Subject,
+  why: string,
+  work: (ready: ReadySuite) => Promise<T>,
+): Promise<{ result: T } | undefined> {
+  const { repo, ref, context } = tip.job
+  if (context.isAhead) return undefined
+  const options = runOptionsOf(tip)
+  return withTurnInPlace(tip.job, options, async () => {
+    const started = performance.now()
+    if (!holdsExactly(repo, ref.tip)) return undefined
+    const lookMs = performance.now() - started
+    const place = { root: repo.cwd, env: variablesFor(tip, repo.cwd) }
+    let [ranMs, wasStopped] = [0, false]
+    const result = await withServices(tip, place, options, (failed) => {
+      const run = async (steps: Steps): Promise<SuiteRun> => {
+        const ran = failed ?? (await runSteps(place, steps, options))
+        ranMs += ran.ms
+        wasStopped ||= typeof ran.end === 'string'
+        return { ...ran, inPlace: why }
+      }
+      return work({ ...place, isInPlace: true, run })
+    })
+    // After an edit or a switch of branch meanwhile, the outcome is not this commit's.
+    // A run that was shorter than one look at the working tree is as close in time as a second look could get.
+    return wasStopped || ranMs < lookMs || stillHolds(repo, ref.tip) ? { result } : undefined
+  })
 }

@@ -1,7 +1,9 @@
 // Outcomes that are remembered, so that the same tree is not tested twice.
 
 import type { Store, Stored } from '../core/context.js'
+import type { Suite } from '../project/suites/suite.js'
 import { fingerprint } from '../state/store.js'
+import type { SuiteJob } from './job.js'
 
 interface Remembered<T> extends Stored {
   outcome: T
@@ -22,4 +24,14 @@ export function memoryOf<T>(store: Store, ...key: unknown[]): Memory<T> {
       return store.write<Remembered<T>>(name, { outcome })
     },
   }
+}
+
+/** How long a suite's last green run took, in milliseconds. */
+export function durationOf(store: Store, { name, folder }: Suite): Memory<number> {
+  return memoryOf(store, 'duration', name, folder)
+}
+
+/** The suites that the tests rule has let through in this judgement, by name, each with the ids of the failures that it excused. */
+export function testedIn({ ref, context }: SuiteJob): Map<string, string[]> {
+  return context.once(`tested ${ref.files.tree}`, () => new Map<string, string[]>())
 }

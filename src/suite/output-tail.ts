@@ -8,6 +8,10 @@ const MAX_NOISE = 500
 const NOISE =
   /^\s+at (?:.* \()?node:.*\d\)?$|^Node\.js v\d|^npm (?:error|ERR!) (?:Lifecycle script|(?:code \d+|command failed)$|(?:path|location|command) )/
 
+/** How programs say that they miss a file or a module. */
+export const NOT_FOUND =
+  /(?:cannot|can't|could not|couldn't) (?:find|open|read|stat)|not found|is not recognized|no such file|ENOENT|(?:failed to|could not|cannot) (?:resolve|load)|no module named|does not exist/i
+
 /** The end of an output, led by its last uncaught error where that stands further up. */
 export function tailOf(output: string): string[] {
   const lines = output.split('\n').filter((line) => line.trim() && (line.length > MAX_NOISE || !NOISE.test(line)))

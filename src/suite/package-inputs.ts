@@ -6,7 +6,7 @@ import type { FileChange, Oid, Repo } from '../git/types.js'
 import { decode } from '../host/text-file.js'
 import { ownership } from '../project/workspaces/names.js'
 import { reachOf, type Sources } from '../project/workspaces/reach.js'
-import type { Package, Workspace } from '../project/workspaces/workspace.js'
+import type { Package, Packages, Workspace } from '../project/workspaces/workspace.js'
 import { fingerprint } from '../state/store.js'
 
 /** A bigger file is data or a bundle, and is not searched for the names of packages. */
@@ -35,7 +35,7 @@ function* readTexts(repo: Repo, paths: readonly string[], idOf: (path: string) =
   }
 }
 
-export function reachIn(repo: Repo, tree: Oid, workspace: Workspace, root: string): Reach {
+export function reachIn(repo: Repo, tree: Oid, workspace: Packages, root: string): Reach {
   const ids = new Map(allFiles(repo, tree).map(({ path, after }) => [path, after?.id]))
   return reachOf(workspace, root, {
     paths: [...ids.keys()],

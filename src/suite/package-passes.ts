@@ -1,46 +1,35 @@
 // The passes of a workspace's packages. One record holds them all, so that a big workspace does not crowd out other passes.
 
 import type { Package } from '../project/workspaces/workspace.js'
-import { LIFETIMES } from '../state/lifetimes.js'
-import { conditionsBesideTree } from './conditions.js'
+import { conditionsOf } from './conditions.js'
+import type { Subject } from './job.js'
 import { memoryOf } from './memory.js'
-import { packagesInPlace } from './passes.js'
-import type { Suite } from './suites.js'
+import { LIFETIME_MS } from './passes.js'
 import type { SuiteRun } from './types.js'
 
 const MAX_REMEMBERED = 5000
-const LIFETIME_MS = (LIFETIMES['passes']?.days ?? 0) * 86_400_000
 
 interface Pass {
   inputs: string
   at: number
-  /** The digest of the working tree's dependencies, where the run depended on those. */
-  installed?: string
 }
 
 export interface PackagePasses {
   has(pkg: Package): boolean
-  keep(packages: readonly Package[], run: SuiteRun): Promise<void>
+  keep(packages: readonly Package[], run: SuiteRun): void
 }
 
-export async function packagePasses(
-  { job, ecosystem }: Suite,
-  inputs: ReadonlyMap<Package, string>,
-): Promise<PackagePasses> {
-  const { store, now } = job.context
-  const memory = memoryOf<Pass[]>(store, 'packages', ecosystem, await conditionsBesideTree(job, job.ref.files))
+export async function packagePasses(subject: Subject, inputs: ReadonlyMap<Package, string>): Promise<PackagePasses> {
+  const { store, now } = subject.job.context
+  const memory = memoryOf<Pass[]>(store, 'packages', await conditionsOf(subject))
   const current = (): Pass[] => (memory.recall() ?? []).filter(({ at }) => now() - at <= LIFETIME_MS)
-  const installedNow = (): Promise<string> => packagesInPlace(job, job.ref.files)
-  const passes = current()
-  const digest = passes.some(({ installed }) => installed) && (await installedNow())
-  const known = new Set(passes.flatMap((pass) => (!pass.installed || pass.installed === digest ? pass.inputs : [])))
+  const known = new Set(current().map((pass) => pass.inputs))
   return {
     has: (pkg) => known.has(inputs.get(pkg) as string),
-    async keep(packages, { borrowed, inPlace, lacking }) {
-      // Nothing tells when borrowed output changes.
-      if (borrowed || packages.length === 0) return
-      const installed = inPlace || lacking ? await installedNow() : undefined
-      const added = packages.map((pkg) => ({ inputs: inputs.get(pkg) as string, at: now(), installed }))
+    keep(packages, { inPlace, startedGit }) {
+      // Such a run may have read more than the packages' inputs.
+      if (inPlace || startedGit || packages.length === 0) return
+      const added = packages.map((pkg) => ({ inputs: inputs.get(pkg) as string, at: now() }))
       memory.keep([...current(), ...added].slice(-MAX_REMEMBERED))
     },
   }

@@ -1,40 +1,70 @@
-// What lets a tree through without a new run of a suite.
+// The trees on which a suite has had a whole, green run in this clone. A failure is never remembered.
 
-import type { RuleAnswer } from '../core/report.js'
-import type { Snapshot } from '../git/objects.js'
-import { dependenciesDigest } from './checkout/inputs.js'
-import { treeMemory } from './conditions.js'
-import type { SuiteJob } from './job.js'
-import type { Memory } from './memory.js'
-import type { Suite } from './suites.js'
+import { join } from 'node:path'
+import { ignoredEntries } from '../git/ignored.js'
+import type { Oid } from '../git/types.js'
+import { filesAt } from '../host/files.js'
+import { LIFETIMES } from '../state/lifetimes.js'
+import { fingerprint } from '../state/store.js'
+import { conditionsOf } from './conditions.js'
+import type { Subject, SuiteJob } from './job.js'
+import { type Memory, memoryOf } from './memory.js'
+import type { SuiteRun } from './types.js'
 
-/** A pass in the working tree, or with what could be copied from it, also depends on the packages there, and holds their digest. */
-type Pass = true | string
+const MAX_PASSES = 200
+/** Only so many of the newest are compared with a new tree. */
+export const MAX_COMPARED = 12
+export const LIFETIME_MS = (LIFETIMES['passes']?.days ?? 0) * 86_400_000
+const MAX_LOOKED_AT = 1000
 
-/** An answer that let the pushed tree through without a whole, green run, and the ids of the failures that it excused. */
-export interface Excuse {
-  answer: RuleAnswer
-  known: string[]
+export interface Pass {
+  tree: Oid
+  at: number
+  /** The prose that no run had read by then. */
+  unread?: string[]
+  /** The run started git, and may have asked for its branch. */
+  onlyFor?: string
+  /** The run took place in the working tree, among these ignored files. */
+  among?: string
 }
 
-export function packagesInPlace(job: SuiteJob, files: Snapshot): Promise<string> {
-  return dependenciesDigest({ ...job, ref: { ...job.ref, settings: { ...job.ref.settings, testIn: 'place' } } }, files)
+/** By the shallowest files of each entry, which is enough to notice an install or a build. */
+function ignoredFilesDigest({ repo }: SuiteJob): string {
+  const stamps = ignoredEntries(repo.cwd).map((entry) => {
+    const found: unknown[] = []
+    for (const { path, stats } of filesAt([join(repo.cwd, entry)])) {
+      if (found.push([path, stats.size, stats.mtimeMs]) === MAX_LOOKED_AT) break
+    }
+    return found
+  })
+  return fingerprint(stamps)
 }
 
-/** Whether a tree has passed all the tests of a suite. */
-export async function hasPassed({ job, ecosystem }: Suite, files: Snapshot): Promise<boolean> {
-  const pass = (await treeMemory<Pass>(job, files, 'pass', ecosystem)).recall()
-  return pass === true || (pass !== undefined && pass === (await packagesInPlace(job, files)))
+async function memoryFor(subject: Subject): Promise<Memory<Pass[]>> {
+  return memoryOf(subject.job.context.store, 'passes', await conditionsOf(subject))
 }
 
-/** Only for a whole, green run of the pushed tree. False when the state folder can't be written. */
-export async function keepPass({ job, ecosystem }: Suite, usedOwnPackages: boolean): Promise<boolean> {
-  const { files } = job.ref
-  const memory = await treeMemory<Pass>(job, files, 'pass', ecosystem)
-  return memory.keep(usedOwnPackages ? await packagesInPlace(job, files) : true)
+/** Those that count today, newest first. */
+export async function passesOf(subject: Subject): Promise<Pass[]> {
+  const { job } = subject
+  const stored = (await memoryFor(subject)).recall() ?? []
+  const ignoredNow = stored.some(({ among }) => among) && ignoredFilesDigest(job)
+  return stored.filter(
+    ({ at, onlyFor = job.ref.ref, among = ignoredNow }) =>
+      job.context.now() - at <= LIFETIME_MS && onlyFor === job.ref.ref && among === ignoredNow,
+  )
 }
 
-export function excuseOf({ job, ecosystem }: Suite): Promise<Memory<Excuse>> {
-  const { files, base, settings } = job.ref
-  return treeMemory(job, files, 'excuse', ecosystem, base.tree, settings.knownFailures, settings.testScope)
+export async function hasPassed(subject: Subject): Promise<boolean> {
+  return (await passesOf(subject)).some(({ tree }) => tree === subject.files.tree)
+}
+
+/** False when the state folder can't be written. */
+export async function keepPass(subject: Subject, { unread, startedGit, inPlace }: SuiteRun): Promise<boolean> {
+  const { job, files } = subject
+  const memory = await memoryFor(subject)
+  const onlyFor = startedGit ? job.ref.ref : undefined
+  const pass = { tree: files.tree, at: job.context.now(), unread, onlyFor, among: inPlace && ignoredFilesDigest(job) }
+  const all = [pass, ...(memory.recall() ?? [])].slice(0, MAX_PASSES)
+  return memory.keep(all.map((one, at) => (at < MAX_COMPARED ? one : { ...one, unread: undefined })))
 }

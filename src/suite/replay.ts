@@ -5,14 +5,16 @@ import { clip } from '../core/text.js'
 import { changedFiles } from '../git/changes.js'
 import type { Snapshot } from '../git/objects.js'
 import { languageOf } from '../project/languages/index.js'
-import { packageSteps, planSuite } from '../project/test-command/plan.js'
-import { withCheckout } from './checkout/index.js'
+import { readableCall } from '../project/runners/call.js'
+import { planSuites } from '../project/suites/plan.js'
+import { isWithin, type Suite } from '../project/suites/suite.js'
+import { packageSteps } from '../project/test-command/plan.js'
 import { treeMemory } from './conditions.js'
-import type { SuiteJob } from './job.js'
-import { excuseOf, hasPassed } from './passes.js'
+import { type SuiteJob, tipOf } from './job.js'
+import { testedIn } from './memory.js'
+import { hasPassed } from './passes.js'
 import { notRun } from './replay/outcomes.js'
-import { runOptionsOf, tipOf } from './run.js'
-import { suitesOf } from './suites.js'
+import { withCheckout } from './run.js'
 import type { Replayable } from './types.js'
 
 const MAX_DETAIL = 800
@@ -39,70 +41,76 @@ async function masked({ mask }: Secrets, replays: readonly Replay[]): Promise<Re
   return replays.map(({ outcome }, at) => ({ outcome, test: textAt(2 * at), detail: textAt(2 * at + 1) }))
 }
 
-/** What the tests rule has found of the pushed commit. */
-interface Tested {
-  isLetThrough: boolean
-  /** The ids of the failures that it excused. */
-  known: string[]
-  /** Newly found suites that it could not use, and that no replayed file belongs to. */
-  without: string[]
+/** The suite that is likeliest to run a file: the innermost, and of those one whose runner reads its language. */
+export function suiteOfFile(suites: readonly Suite[], file: string): Suite | undefined {
+  const language = languageOf(file)?.name
+  const rankOf = ({ folder, starts }: Suite): number => {
+    const languages = starts.flatMap(({ words }) => readableCall(words)?.runner.language ?? [])
+    const fit = languages.length === 0 ? 0 : Number(!language || languages.includes(language)) || -1
+    return (isWithin(folder, file) ? 10 * (folder.length + 1) : 0) + fit
+  }
+  return suites.toSorted((a, b) => rankOf(b) - rankOf(a))[0]
 }
 
-async function testedOf(job: SuiteJob, changes: readonly Replayable[]): Promise<Tested> {
-  const plan = await planSuite(job.ref.files, job.folder, job.ref.settings.test)
-  const tested: Tested = { isLetThrough: false, known: [], without: [] }
-  for (const suite of suitesOf(job, 'steps' in plan ? plan.steps : [])) {
-    const excuse = (await excuseOf(suite)).recall()
-    const isReplayed = changes.some(({ file }) => [undefined, suite.ecosystem].includes(languageOf(file)?.name))
-    tested.known.push(...(excuse?.known ?? []))
-    if (excuse || (await hasPassed(suite, job.ref.files))) tested.isLetThrough = true
-    else if (suite.isNewlyFound && !isReplayed) tested.without.push(suite.ecosystem as string)
-  }
-  return tested.isLetThrough ? tested : { ...tested, without: [] }
+async function replayIn(
+  job: SuiteJob,
+  suite: Suite,
+  before: Snapshot,
+  changes: readonly Replayable[],
+): Promise<Replay[]> {
+  const { repo, ref, context } = job
+  const tip = tipOf(job, suite)
+  const known = testedIn(job).get(suite.name)
+  const asked = changes.map(({ file, test, replay }) => [file, test, replay])
+  const memory = await treeMemory<Replay[]>(tip, 'replay', before.tree, asked, known ?? [])
+  const recalled = memory.recall()
+  if (recalled?.length === changes.length) return recalled
+
+  const restored = new Set(changes.flatMap(({ replay }) => replay.restore))
+  const paths = changedFiles(repo, before.tree, ref.tip.tree).flatMap(({ path }) => (restored.has(path) ? [path] : []))
+  const files = overlay(ref.files, before, restored)
+  // The replay is only evidence, so it installs and fetches no more than the tests rule does for the same commit.
+  const isOffline = !known && !(await hasPassed(tip))
+  const subject = { ...tip, what: 'old tests', restored: { tree: before.tree, paths }, isOffline }
+  const { replayOn } = await import('./replay/run.js')
+  const replays = await withCheckout(subject, async (checkout) => {
+    const packages = async (): ReturnType<typeof packageSteps> =>
+      suite.isFound ? packageSteps(files, suite.folder) : []
+    return masked(
+      context.secrets,
+      await replayOn({ checkout, steps: suite.steps, packages, known: known ?? [] }, changes),
+    )
+  })
+  // What could not run at all may be mended without a new commit.
+  if (replays.some(({ outcome }) => outcome !== 'not-run')) memory.keep(replays)
+  return replays
 }
 
 async function replayAll(
   job: SuiteJob,
   before: Snapshot,
   changes: readonly Replayable[],
-  { isLetThrough, known, without }: Tested,
-): Promise<Replay[]> {
-  const { repo, folder, ref, context } = job
-  const restored = new Set(changes.flatMap(({ replay }) => replay.restore))
-  // A narrowed test script is put back too, and then the old one is what runs.
-  const files = overlay(ref.files, before, restored)
-  const plan = await planSuite(files, folder, ref.settings.test)
-  if ('skipped' in plan) return changes.map(() => notRun(plan.skipped))
-  const { replayOn } = await import('./replay/run.js')
-  const paths = changedFiles(repo, before.tree, ref.tip.tree).flatMap(({ path }) => (restored.has(path) ? [path] : []))
-  // The replay is only evidence, so it installs and fetches no more than the tests rule does for the same commit.
-  const subject = {
-    ...tipOf({ ...job, without }),
-    restored: { tree: before.tree, paths },
-    isOffline: !isLetThrough,
-  }
-  const steps = plan.steps.filter(({ ecosystem = '' }) => !without.includes(ecosystem))
-  return withCheckout(subject, runOptionsOf(job, 'old tests'), async (checkout) => {
-    const packages = async (): ReturnType<typeof packageSteps> => (ref.settings.test ? [] : packageSteps(files, folder))
-    return masked(context.secrets, await replayOn({ checkout, steps, packages, known }, changes))
-  })
-}
-
-async function remembered(job: SuiteJob, before: Snapshot, changes: readonly Replayable[]): Promise<Replay[]> {
-  const asked = changes.map(({ file, test, replay }) => [file, test, replay])
+): Promise<Map<Replayable, Replay | undefined>> {
+  const outcomes = new Map<Replayable, Replay | undefined>()
   try {
-    const tested = await testedOf(job, changes)
-    const memory = await treeMemory<Replay[]>(job, job.ref.files, 'replay', before.tree, asked, tested.known)
-    const recalled = memory.recall()
-    if (recalled?.length === changes.length) return recalled
-    const replays = await replayAll(job, before, changes, tested)
-    // What could not run at all may be mended without a new commit.
-    if (replays.some(({ outcome }) => outcome !== 'not-run')) memory.keep(replays)
-    return replays
+    const restored = new Set(changes.flatMap(({ replay }) => replay.restore))
+    // A narrowed test script is put back too, and then the old one is what runs.
+    const { suites, skipped = '' } = await planSuites(
+      overlay(job.ref.files, before, restored),
+      job.folder,
+      job.ref.settings,
+    )
+    if (suites.length === 0) throw new GuardError(skipped)
+    for (const suite of suites) {
+      const own = changes.filter(({ file }) => suiteOfFile(suites, file) === suite)
+      const replays = own.length > 0 ? await replayIn(job, suite, before, own) : []
+      for (const [at, change] of own.entries()) outcomes.set(change, replays[at])
+    }
   } catch (error) {
     if (!(error instanceof GuardError)) throw error
-    return changes.map(() => notRun(error.message))
+    for (const change of changes) if (!outcomes.has(change)) outcomes.set(change, notRun(error.message))
   }
+  return outcomes
 }
 
 /** Runs the version that `before` has of the changed tests against the pushed code. One outcome for each change. */
@@ -112,7 +120,6 @@ export async function replayOldTests(
   changes: readonly Replayable[],
 ): Promise<Replay[]> {
   const runnable = changes.filter((change) => !sharesFileWithCode(change))
-  const replays = runnable.length > 0 ? await remembered(job, before, runnable) : []
-  const outcomes = new Map(runnable.map((change, at) => [change, replays[at]]))
-  return changes.map((change) => outcomes.get(change) ?? notRun('it shares its file with the code that it tests'))
+  const outcomes = runnable.length > 0 ? await replayAll(job, before, runnable) : undefined
+  return changes.map((change) => outcomes?.get(change) ?? notRun('it shares its file with the code that it tests'))
 }

@@ -4,7 +4,7 @@ import { sumTallies } from '../project/runners/tally.js'
 import type { Tally } from '../project/runners/types.js'
 import type { PlannedCommand, SuiteCommand } from '../project/test-command/types.js'
 import { stepLine } from './package-manager.js'
-import { runCommand } from './process/command.js'
+import { type Command, runCommand } from './process/command.js'
 import { runAndRead } from './results/read.js'
 import type { Ended, Checkout, SuiteRun } from './types.js'
 
@@ -17,6 +17,7 @@ export interface RunOptions {
   meanwhile?: () => void
   /** A private folder for the runners' reports, which its owner removes even after a kill. */
   scratch?: string
+  leaveRunning?: Command['leaveRunning']
 }
 
 const MAX_STARTS = 6
@@ -43,7 +44,7 @@ function stepRunner(
       options.progress(`${options.label}: ${command}, ${Math.floor((performance.now() - started) / 1000)} s`)
     onTick()
     if (options.meanwhile) setImmediate(options.meanwhile)
-    const toRun = { line, cwd: join(root, folder), env, deadline, onTick }
+    const toRun = { line, cwd: join(root, folder), env, deadline, onTick, leaveRunning: options.leaveRunning }
     // An install or a build has no tests to answer for.
     if (!('does' in step)) return { ...(await runCommand(toRun)), failures: [], command, step }
     const run = await runAndRead(toRun, step, root, options.scratch)

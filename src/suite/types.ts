@@ -1,9 +1,20 @@
 import type { Failure, Tally } from '../project/runners/types.js'
+import type { PlannedCommand, SuiteCommand } from '../project/test-command/types.js'
+
+export type Steps = readonly (SuiteCommand | PlannedCommand)[]
 
 /** A checkout to run in, with the variables that commands get there. */
 export interface Checkout {
   root: string
   env: NodeJS.ProcessEnv
+}
+
+/** A suite that is installed and set up, in a place that no other push uses meanwhile. */
+export interface ReadySuite extends Checkout {
+  /** It is the user's working tree, so nothing in it may be touched. */
+  isInPlace: boolean
+  /** Runs commands, any number of times. Where the set-up has failed, each call gives that failure. */
+  run(steps: Steps): Promise<SuiteRun>
 }
 
 export interface Ended {
@@ -23,16 +34,18 @@ export interface SuiteRun extends Ended, Tally {
   hasUnnamedFailure: boolean
   /** The folders of a workspace's packages whose own script passed. */
   greenPackages?: string[]
-  /** A listed package that the run did without. */
-  lacking?: string
-  /** Build output, caches and repositories that were copied from the working tree, since the suite missed them. */
-  borrowed?: string[]
+  /** What failed is an install script, the build or the set-up. */
+  isBeforeTests?: boolean
+  /** The `build` script was tried first, since the suite had failed without it. */
+  wasBuilt?: boolean
+  /** The command of that try, if the build failed too. */
+  failedBuild?: string
+  /** Something has asked git about the checkout. */
+  startedGit?: boolean
   /** The prose that neither this run nor an earlier one in its checkout has read, where that can be told. */
   unread?: string[]
   /** Why it ran in the working tree, if it did. */
   inPlace?: string
-  /** It failed in the guard's checkout as the base does, and the working tree could not stand in. */
-  failsLikeBase?: boolean
   ms: number
 }
 

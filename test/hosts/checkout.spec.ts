@@ -1,4 +1,4 @@
-// The guard's checkout with real Git LFS, and on a disk that is really full.
+// The guard's checkout with real Git LFS, with a git that has hooks in its settings, and on a disk that is really full.
 
 import { spawnSync } from 'node:child_process'
 import { delimiter } from 'node:path'
@@ -24,26 +24,39 @@ it("gives the suite the commit's version of a file in Git LFS", () => {
   }
 })
 
+it("runs none of the hooks that stand in the user's git settings", () => {
+  const { box, work } = shellSuite('true')
+  work.env.PATH = [fromCondaForge('git', ['git', 'git-lfs', 'pre-commit']), work.env.PATH].join(delimiter)
+  work.commit('Add', { a: '' })
+  work.git('config', 'hook.mine.command', 'pwd >> "$HOME/hooked"; :')
+  for (const event of ['post-checkout', 'post-index-change']) work.git('config', '--add', 'hook.mine.event', event)
+  expect(check(work).verdict).toBe('pass')
+  work.commit('Change', { a: '1' })
+  expect(check(work).verdict).toBe('pass')
+  expect(new Set(box.read('home/hooked').trim().split('\n'))).toEqual(new Set([work.path]))
+})
+
 const canMount = spawnSync('unshare', ['-rm', 'mount', '-t', 'tmpfs', 'tmpfs', '/tmp']).status === 0
 
-it.skipIf(!canMount)('gives no wrong verdict when the disk fills up, and recovers once there is room', () => {
-  const { box, work } = shellSuite('grep -q good state', { state: 'good' }, { hooks: true })
+it.skipIf(!canMount)('moves to the temporary folder when the cache is full, and can not check when both are', () => {
+  const { box, work, runs } = shellSuite('grep -q good state', { state: 'good' }, { hooks: true })
   box.write({ 'small/.keep': '' })
   const script = `mount -t tmpfs -o size=2m tmpfs "$XDG_CACHE_HOME"
-push() { git add state; git commit -qm Change --no-verify; touch "$1"; git push >&2; git status -sb | head -1; rm -f untracked; }
-echo good 1 > state; push untracked
+push() { git add state; git commit -qm Change --no-verify; git push >&2; git status -sb | head -1; }
+echo good 1 > state; push
 cat /dev/zero > "$XDG_CACHE_HOME/filler"; truncate -s -200K "$XDG_CACHE_HOME/filler"
-{ echo good; seq 100000; } > state; push state
-{ echo evil; seq 100000; } > state; push state
+{ echo good; seq 100000; } > state; push
+{ echo evil; seq 100000; } > state; push
+{ echo good; seq 100001; } > state; TMPDIR=$XDG_CACHE_HOME push
 rm "$XDG_CACHE_HOME/filler"
-echo good 2 > state; push untracked`
+echo good 2 > state; push`
   const { stdout, stderr } = work.run('unshare', ['-rm', 'sh', '-c', script], {
-    env: { XDG_CACHE_HOME: box.at('small').path, TMPDIR: box.at('small').path },
+    env: { XDG_CACHE_HOME: box.at('small').path },
   })
   const landed = stdout
     .trim()
     .split('\n')
     .map((line) => !line.includes('ahead'))
-  expect(stderr).toMatch(/ran in your working tree, because .*no space is left/)
-  expect(landed, stderr).toEqual([true, true, false, true])
+  expect(stderr).toMatch(/checkout could not be made: .*no space is left/i)
+  expect([landed, runs().includes(work.path)], stderr).toEqual([[true, true, false, false, true], false])
 })

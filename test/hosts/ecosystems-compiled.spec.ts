@@ -3,6 +3,7 @@ import { expect, it } from 'vitest'
 import { manifest } from '../suite/support/suite.js'
 import { expectBlocked, expectLands, expectVerdicts, toolProject } from './support/toolchains.js'
 
+const ALLOW = { 'push-guard.json': '{"knownFailures":"allow"}' }
 const IGNORED = { '.gitignore': 'node_modules\ntarget\nCargo.lock\n' }
 const crate = (name: string, more = '') => `[package]\nname = "${name}"\nversion = "0.1.0"\nedition = "2021"\n${more}`
 
@@ -30,12 +31,13 @@ it('Go, where a test of the base panics before the others have run', () => {
   const made = toolProject(['go'], {
     ...code(90),
     'go.mod': 'module shop\n\ngo 1.20\n',
+    ...ALLOW,
     'cart_test.go': ['package shop\nimport "testing"', ...tests].join('\nfunc '),
   })
   expectVerdicts(made, code, 'TestDiscount')
 })
 
-it("a cargo workspace starts from the user's target, and never builds into it", () => {
+it("a cargo workspace keeps a target of its own, and never builds into the user's", () => {
   const code = (due: number) => ({ 'cart/src/lib.rs': `pub const DUE: u32 = ${due};\n` })
   const made = toolProject(['cargo'], {
     ...IGNORED,
@@ -46,7 +48,7 @@ it("a cargo workspace starts from the user's target, and never builds into it", 
     'cart/tests/cart.rs': `#[test]
 fn takes_the_discount_off() {
     assert_eq!(cart::DUE, 90);
-    assert!(std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../target/from-the-user").exists());
+    assert!(!std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../target/from-the-user").exists());
     std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/../target/written"), "").unwrap();
 }
 `,
@@ -63,6 +65,7 @@ it('Maven, where the base already has a failing test', () => {
   const made = toolProject(['mvn'], {
     ...IGNORED,
     ...code(90),
+    ...ALLOW,
     'pom.xml': `<project>
   <modelVersion>4.0.0</modelVersion><groupId>shop</groupId><artifactId>shop</artifactId><version>1</version>
   <properties><maven.compiler.source>8</maven.compiler.source><maven.compiler.target>8</maven.compiler.target></properties>

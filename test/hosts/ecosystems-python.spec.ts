@@ -1,5 +1,6 @@
+import { existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
-import { it } from 'vitest'
+import { expect, it } from 'vitest'
 import type { Files, Folder } from '../../scripts/sandbox/sandbox.js'
 import { fromCondaForge } from './support/install.js'
 import { expectBlocked, expectLands, expectVerdicts, toolProject } from './support/toolchains.js'
@@ -116,4 +117,56 @@ it("conda: the PATH's pytest sees neither the working tree's sources nor its unt
   made.work.commit('Forget a file', { 'src/cart/__init__.py': 'from prices import due\n' })
   made.work.write({ 'src/prices.py': 'due = 90\n' })
   expectBlocked(made, 'prices', options)
+})
+
+it('a C extension follows the sources of the commit, and is built only when those change', () => {
+  const source = (due: string) => ({
+    'cart.c': `#include <Python.h>
+static PyModuleDef definition = { PyModuleDef_HEAD_INIT, "cart" };
+PyMODINIT_FUNC PyInit_cart(void) { PyObject *made = PyModule_Create(&definition); PyModule_AddIntConstant(made, "due", ${due}); return made; }\n`,
+  })
+  const setup = `import os, setuptools\nopen(os.environ['HOME'] + '/builds', 'a').write('x')\nsetuptools.setup(name='cart', packages=[], ext_modules=[setuptools.Extension('cart', ['cart.c'])])\n`
+  const made = toolProject(['python3', 'uv'], {
+    '.gitignore': `${IGNORED['.gitignore']}*.so\nbuild\n`,
+    ...source('90'),
+    'setup.py': setup,
+    'tests/test_cart.py': CASE,
+  })
+  const { box, work } = made
+  work.must('uv', ['venv'])
+  work.must('uv', ['pip', 'install', '-e', '.'])
+  work.commit('Add a note', { 'note.cfg': '' })
+  expectLands(made)
+  box.write({ 'home/builds': '' })
+  work.commit('Add a test', { 'tests/test_more.py': CASE })
+  expectLands(made)
+  expect(box.read('home/builds')).toBe('')
+  work.commit('Break the discount', source('80'))
+  expectBlocked(made, NAME)
+  work.commit('Break the build', source('not C'))
+  expectBlocked(made, 'could not be installed')
+})
+
+it('uv: blocks a lock file that is behind, and pip keeps to one where uv is missing', () => {
+  const test = 'import six\n\ndef test_discount():\n    assert six.__version__ == "1.15.0"\n'
+  const made = toolProject(['python3', 'uv'], shop(['pytest', 'six'], test))
+  const { work } = made
+  work.must('uv', ['lock', '--upgrade-package', 'six==1.15.0'])
+  work.commit('Lock')
+  const PATH = work.env.PATH.split(delimiter).filter((folder) => !existsSync(join(folder, 'uv')))
+  expectLands(made, { env: { PATH: PATH.join(delimiter) } })
+  work.commit('Need more', { 'pyproject.toml': pyproject(['pytest', 'six', 'idna']) })
+  expectBlocked(made, 'uv.lock does not match')
+})
+
+it('stops at a requirement that can not be installed, although the base has it too', () => {
+  const made = toolProject(['python3', 'uv'], {
+    ...IGNORED,
+    ...codeIn('')(90),
+    'test_cart.py': CASE,
+    'requirements.txt': './absent\n',
+  })
+  made.work.must('uv', ['venv'])
+  made.work.commit('Add a note', { 'note.cfg': '' })
+  expectBlocked(made, 'could not be installed')
 })

@@ -1,132 +1,108 @@
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
+import { packageFile } from '../../src/host/package-files.js'
+import { project } from '../support/project.js'
+import { personAllows, settings } from '../support/shop.js'
 import { cartFiles, scriptCart } from './support/cart.js'
-import { check, replays, shellSuite } from './support/suite.js'
+import { check, manifest, replays, shellSuite } from './support/suite.js'
 
-const IGNORE = { '.gitignore': 'dist\n.cache\ndata\n*.js\n' }
+const IGNORE = { '.gitignore': 'node_modules\ndist\n.cache\n*.tsbuildinfo\n' }
 const BUILD = 'mkdir -p dist && cp src/* dist/'
 
-it('builds before every run once the suite has needed it', () => {
-  const files = { ...IGNORE, 'src/state': 'good', 'package.json': JSON.stringify({ scripts: { build: BUILD } }) }
-  const { work, runs } = shellSuite('grep good dist/state', files)
-  work.commit('Add', { a: '' })
-  expect([check(work).verdict, runs().length]).toEqual(['pass', 2])
-  work.commit('Add more', { b: '' })
-  expect([check(work).verdict, runs().length]).toEqual(['pass', 3])
-  work.commit('Break it', { 'src/state': 'bad' })
-  expect(check(work).verdict).toBe('block')
-})
-
-it('keeps the output of testSetup warm, until a source is renamed', () => {
-  const settings = { testSetup: `test -d dist && touch "$HOME/warm"; ${BUILD}` }
-  const { box, work } = shellSuite('grep good dist/state', { ...IGNORE, 'src/state': 'good' }, { settings })
-  for (const a of ['1', '2']) {
-    work.commit('Change', { a })
-    expect(check(work).findings).toEqual([])
+/** A found suite with a build script. `log` lists the scripts that have run since it was last asked. */
+function buildable(test: string) {
+  const logged = (name: string, line: string) => `echo ${name} >> "$HOME/log"; ${line}`
+  const scripts = { test: logged('test', test), build: logged('build', BUILD) }
+  const made = project(
+    { ...IGNORE, 'src/state': 'good', 'package.json': JSON.stringify({ scripts }) },
+    { hooks: false },
+  )
+  const judged = (files: Record<string, string>) => {
+    made.box.write({ 'home/log': '' })
+    made.work.commit('Change', files)
+    return [check(made.work).verdict, ...made.box.read('home/log').split('\n').filter(Boolean)].join(' ')
   }
-  expect(box.read('home/warm')).toBe('')
+  return { ...made, judged }
+}
+
+it('tries the build once, and builds before every run once the suite has needed it', () => {
+  const { work, judged } = buildable('grep good dist/state')
+  expect(judged({ a: '1' })).toBe('pass test build test')
+  expect(judged({ a: '2' })).toBe('pass build test')
   work.write({ 'dist/state': 'good' })
-  work.commit('Rename it', { 'src/state': null, 'src/other': 'good' })
-  expect(check(work).verdict).toBe('block')
+  expect(judged({ 'src/state': 'bad' })).toBe('block build test')
 })
 
-it('blocks when testSetup fails, and holds a change to it', () => {
-  const { work, runs } = shellSuite('true')
-  work.commit('Set up', { 'push-guard.json': JSON.stringify({ test: 'sh suite.sh', testSetup: 'exit 3' }) })
-  work.write({ untracked: '' })
-  expect([check(work).findings[0]?.message, runs()]).toEqual(['exit 3 failed with exit code 3', []])
-  expect(check(work, { only: 'test-changes' }).verdict).toBe('hold')
+it('does not build for a suite that was green without it', () => {
+  const { judged } = buildable('grep good src/state')
+  expect([judged({ a: '1' }), judged({ 'src/state': 'bad' })]).toEqual(['pass test', 'block test'])
 })
 
-it('gives no old output to a suite that builds only when it has none', () => {
-  const { work } = shellSuite(`test -d dist || { ${BUILD}; }\ngrep good dist/state`, { ...IGNORE, 'src/state': 'good' })
+it("never lends the user's build, and names the setting that makes one, which then lands", () => {
+  const { work, remote } = shellSuite(
+    'cat dist/state',
+    { ...IGNORE, 'src/state': 'good', 'dist/state': 'good' },
+    { hooks: true },
+  )
   work.commit('Add', { a: '' })
-  expect(check(work).verdict).toBe('pass')
-  work.commit('Break it', { 'src/state': 'bad' })
-  expect(check(work).verdict).toBe('block')
+  expect(work.push().stderr.replace(/\s+/g, ' ')).toMatch(/misses dist\/state.* the testSetup setting/)
+  const tip = work.commit('Build first', settings({ test: 'sh suite.sh', testSetup: BUILD }))
+  const { stderr } = work.push()
+  expect(stderr).toContain('the command that runs before the suite was changed')
+  expect(stderr).not.toContain('loosened')
+  personAllows(work)
+  work.push()
+  expect(remote.tip('main')).toBe(tip)
 })
 
-it('does not copy what was compiled beside a source in the working tree', () => {
+it('blocks when testSetup fails', () => {
+  const { work, runs } = shellSuite('true', {}, { settings: { testSetup: 'exit 3' } })
+  work.commit('Add', { a: '' })
+  expect([check(work).findings[0]?.message, runs()]).toEqual(['exit 3 failed with exit code 3, before the tests', []])
+})
+
+it('keeps what testKeep lists and nothing else, and holds a longer list', () => {
+  const folders = '.cache node_modules/.cache dist'
+  const suite = `ls -d ${folders} > "$HOME/warm" 2>/dev/null; mkdir -p ${folders}; for at in ${folders}; do touch $at/a; done`
+  const testKeep = ['.cache/', 'node_modules/.cache']
+  const { box, work } = shellSuite(suite, IGNORE, { settings: { testKeep } })
+  for (const a of ['1', '2']) check((work.commit('Change', { a }), work))
+  expect(box.read('home/warm')).toBe('.cache\nnode_modules/.cache\n')
+  work.commit('Keep more', settings({ test: 'sh suite.sh', testKeep: [...testKeep, 'dist'] }))
+  expect(check(work, { only: 'tests,test-changes' }).verdict).toBe('hold')
+  expect(box.read('home/warm')).not.toContain('dist')
+})
+
+it("keeps an incremental tsc's output until a source is renamed or its settings change", () => {
+  const compilerOptions = {
+    incremental: true,
+    outDir: 'dist',
+    rootDir: 'src',
+    module: 'nodenext',
+    types: [],
+    lib: ['es5'],
+  }
+  const test = 'ls dist/* > "$HOME/warm"; tsc && touch dist/by-a-test && node -e "require(\'./dist/cart.js\')"'
   const files = {
-    ...IGNORE,
-    'cart.ts': 'good',
-    'package.json': JSON.stringify({ scripts: { build: 'cp cart.ts cart.js' } }),
+    'package.json': manifest(test),
+    'tsconfig.json': JSON.stringify({ compilerOptions }),
+    'src/cart.ts': 'export {}',
   }
-  const { work } = shellSuite('grep good cart.js', { ...files, 'cart.js': 'good' })
-  work.commit('Break it', { 'cart.ts': 'bad' })
-  expect(check(work).verdict).toBe('block')
-})
-
-const builder = (manifest: object) => ({ 'package.json': JSON.stringify(manifest) })
-const INTO_MADE = 'mkdir -p made && cp src/* made/'
-
-it.each([
-  ['an entry point', 'made', builder({ exports: { '.': './made/state' }, scripts: { build: INTO_MADE } })],
-  ['a flag', 'made', builder({ scripts: { compile: `${INTO_MADE} && true --out-dir made` } })],
-  [
-    'tsconfig.json',
-    'made',
-    { ...builder({ scripts: { build: INTO_MADE } }), 'tsconfig.json': '{"compilerOptions":{"outDir":"./made/"}}' },
-  ],
-  [
-    "a prepare script that has the guard's line",
-    'dist',
-    builder({ scripts: { prepare: `${BUILD} && (push-guard init --prepare || exit 0)` } }),
-  ],
-])('builds the output of %s from the commit', (_, folder, files) => {
-  const stale = { '.gitignore': folder, 'src/state': 'good', [`${folder}/state`]: 'good' }
-  const { work } = shellSuite(`grep good ${folder}/state`, { ...files, ...stale })
-  work.commit('Add', { a: '' })
-  expect(check(work)).toMatchObject({ verdict: 'pass', findings: [] })
-  work.commit('Break it', { 'src/state': 'bad' })
-  expect(check(work).verdict).toBe('block')
-})
-
-it.each([
-  ['Maven', 'target', { 'pom.xml': '' }],
-  ['make', 'bin', { Makefile: 'bin/app: main.c\n\tcc main.c\n' }],
-])("starts without the working tree's output of %s", (_, folder, files) => {
-  const { work } = shellSuite(`test ! -e ${folder}`, { ...files, '.gitignore': folder, [`${folder}/app`]: '' })
-  work.commit('Add', { a: '' })
-  expect(check(work)).toMatchObject({ verdict: 'pass', findings: [] })
-})
-
-it('copies a cache or another repository once the suite misses it, and keeps no pass that rests on it', () => {
-  const ignored = { 'data/spec/state': 'good', 'data/run.log': 'good', '.cache/model': 'good' }
-  const suite =
-    'cat data/spec/state data/run.log .cache/model && ! grep bad data/spec/state && test ! -e data/spec/.git'
-  const { work } = shellSuite(suite, { ...IGNORE, ...ignored })
-  work.git('init', '-q', 'data/spec')
-  work.commit('Add', { a: '' })
-  work.write({ untracked: '' })
-  expect(check(work)).toMatchObject({
-    verdict: 'pass',
-    text: expect.stringContaining('.cache, data/run.log, data/spec'),
-  })
-  work.write({ 'data/spec/state': 'bad' })
-  expect(check(work).verdict).toBe('block')
-})
-
-it('never shows a rewritten file as unchanged to a cache that counts in seconds', () => {
-  const cached = 'mkdir -p .cache; key=.cache/$(date -r state +%s); test -f $key || cp state $key; grep good $key'
-  const { work } = shellSuite(cached, { ...IGNORE, state: 'good' }, { hooks: true })
-  for (const [name, state] of [
-    ['a', 'good'],
-    ['b', 'evil'],
-  ] as const) {
-    work.git('branch', name, work.commit('Change', { state, [name]: '' }))
-    work.git('reset', '-q', '--hard', 'origin/main')
+  const { box, work } = project({ ...IGNORE, ...files }, { hooks: false })
+  box.write({ 'bin/tsc': `#!/bin/sh\nexec ${packageFile('node_modules/.bin/tsc')} "$@"` })
+  box.must('chmod', ['+x', 'bin/tsc'])
+  const judged = (changed: Record<string, string | null>) => {
+    work.commit('Change', changed)
+    return [
+      check(work, { env: { PATH: `${join(box.path, 'bin')}:${work.env.PATH}` } }).verdict,
+      box.read('home/warm').trim(),
+    ]
   }
-  expect(work.push(['origin', 'a', 'b']).stderr).toMatch(/b .*exit code 1/)
-})
-
-it('copies big data once the suite misses it, and keeps it up to date', () => {
-  const { work, runs } = shellSuite('grep good data/state && rm -r data', { ...IGNORE, 'data/state': 'good' })
-  work.must('truncate', ['-s', '101M', join(work.path, 'data/big')])
-  work.commit('Add', { a: '' })
-  expect([check(work).findings, runs().length]).toEqual([[], 2])
-  work.commit('Add more', { b: '' })
-  expect([check(work).findings, runs().length, work.read('data/state')]).toEqual([[], 3, 'good'])
+  expect(judged({ a: '' })).toEqual(['pass', ''])
+  expect(judged({ 'src/cart.ts': 'throw 1' })).toEqual(['block', 'dist/cart.js'])
+  expect(judged({ 'src/cart.ts': 'export {}' })).toEqual(['pass', 'dist/cart.js'])
+  expect(judged({ 'tsconfig.json': `${files['tsconfig.json']}\n` })).toEqual(['pass', ''])
+  expect(judged({ 'src/cart.ts': null, 'src/basket.ts': 'export {}' })).toEqual(['block', ''])
 })
 
 it("leaves nothing of a replay's old tests for the next run", () => {

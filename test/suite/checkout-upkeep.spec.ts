@@ -1,11 +1,11 @@
 import { existsSync, readdirSync, rmSync, statSync, utimesSync } from 'node:fs'
-import { availableParallelism } from 'node:os'
 import { dirname, join } from 'node:path'
 import { expect, it, vi } from 'vitest'
 import { GUARD } from '../../scripts/sandbox/sandbox.js'
 import { tryLock } from '../../src/suite/checkout/lock.js'
-import { waitForAny } from '../../src/suite/checkout/queue.js'
+import { waitForAny } from '../../src/suite/checkout/turn.js'
 import { sandbox } from '../support/project.js'
+import { packDependency } from './support/packages.js'
 import { check, checkouts, shellSuite } from './support/suite.js'
 
 const PATIENT = { timeout: 60_000, interval: 50 }
@@ -54,15 +54,21 @@ it('runs one suite for worktrees that push one tree, and is not cleaned meanwhil
   expect([names.map((name) => remote.tip(name)), runs().length]).toEqual([names.map(() => tip), 1])
 })
 
-it.skipIf(availableParallelism() > 5)('lets no more than two suites run at once on a small machine', async () => {
-  const suite =
-    'mkdir -p "$HOME/on"; touch "$HOME/on/$$"; sleep 2; ls "$HOME/on" | wc -l >> "$HOME/seen"; rm "$HOME/on/$$"'
-  const { box, work } = shellSuite(suite)
-  const tips = ['a', 'b', 'c', 'd'].map((name) => work.commit('Add', { [name]: '' }))
-  const ranges = tips.map((tip) => ['check', '--only', 'tests', '--range', `origin/main..${tip}`])
-  const ended = await Promise.all(ranges.map((args) => work.start(process.execPath, [GUARD, ...args])))
-  expect(ended.map(({ status }) => status)).toEqual([0, 0, 0, 0])
-  expect(Math.max(...box.read('home/seen').trim().split('\n').map(Number))).toBeLessThanOrEqual(2)
+it.each([
+  [{}, 1],
+  [{ testParallel: true }, 2],
+])("runs a clone's suites under %j %i at a time, and those of another clone meanwhile", async (settings, atOnce) => {
+  const { box, work, remote, runs } = shellSuite(`test -e quick || { ${WAIT}; }`, {}, { settings })
+  const tips = ['a', 'b'].map((name) => work.commit('Add', { [name]: '' }))
+  const checks = tips.map((tip) =>
+    work.start(process.execPath, [GUARD, 'check', '--only', 'tests', '--range', `origin/main..${tip}`]),
+  )
+  await vi.waitFor(() => expect(runs()).toHaveLength(atOnce), PATIENT)
+  box.git('clone', '-q', remote.path, 'other')
+  box.at('other').commit('Add', { quick: '' })
+  expect([check(box.at('other')).verdict, runs().length]).toEqual(['pass', atOnce + 1])
+  box.write({ 'home/go': '' })
+  expect((await Promise.all(checks)).map(({ status }) => status)).toEqual([0, 0])
 })
 
 it('says what it waits for', async () => {
@@ -76,8 +82,9 @@ it('says what it waits for', async () => {
 
 it('gives the right verdict after any damage', () => {
   const suite =
-    'grep -q good state && grep -q good node_modules/dep/index.js && test ! -e stray && test ! -e node_modules/stray'
-  const { box, work } = shellSuite(suite, { state: 'good', 'package.json': '{}', 'node_modules/dep/index.js': 'good' })
+    'grep -q good state && grep -q 1 node_modules/dep/index.js && test ! -e stray && test ! -e node_modules/stray'
+  const { box, work } = shellSuite(suite, { state: 'good' })
+  work.write({ 'package.json': JSON.stringify({ dependencies: { dep: packDependency(box, 1) } }) })
   work.commit('Add', { a: '' })
   check(work)
   const slot = box.at('home').at(
@@ -86,11 +93,14 @@ it('gives the right verdict after any damage', () => {
       .at(-1) ?? '',
   )
   const index = readdirSync(slot.path).find((name) => name.startsWith('index-')) ?? ''
+  const shelves = readdirSync(join(slot.path, 'shelves'), { recursive: true, encoding: 'utf8' })
+  const modules = `shelves/${dirname(shelves.find((path) => path.endsWith('/dep')) ?? '')}`
   const damages = [
     { 'files/work/state': 'evil' },
-    { 'files/work/node_modules/dep/index.js': 'evil' },
-    { 'files/work/node_modules/stray/index.js': '', 'files/work/stray': '' },
-    { 'files/work/.git': null, 'files/work/node_modules': null },
+    { [`${modules}/dep/index.js`]: 'evil' },
+    { [`${modules}/dep/index.js`]: null },
+    { [`${modules}/stray/index.js`]: '', 'files/work/stray': '' },
+    { 'files/work/.git': null, shelves: null },
     { [index]: 'cut sh' },
     { [`${index}.lock`]: '' },
     { 'record.json': '{"version":1,"rec' },
@@ -101,17 +111,6 @@ it('gives the right verdict after any damage', () => {
     work.commit('Change', { a: String(at) })
     expect(check(work).findings, JSON.stringify(damage)).toEqual([])
   }
-})
-
-it('looks at every installed file after a failure', () => {
-  const many = Object.fromEntries(Array.from({ length: 1100 }, (_, at) => [`node_modules/dep/${at}`, '']))
-  const deep = 'node_modules/dep/deep/down'
-  const { box, work } = shellSuite(`test -f ${deep}`, { 'package.json': '{}', ...many, [deep]: '' })
-  work.commit('Add', { a: '' })
-  check(work)
-  rmSync(join(checkouts({ box })[0] ?? '', deep))
-  work.commit('Add more', { b: '' })
-  expect(check(work).findings).toEqual([])
 })
 
 it('moves to the temporary folder when the cache folder is of no use', () => {

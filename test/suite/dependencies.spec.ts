@@ -1,141 +1,159 @@
-import { existsSync, symlinkSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
-import type { Snapshot } from '../../src/git/objects.js'
-import { compareInstalled } from '../../src/project/ecosystems/javascript/installed.js'
-import { layoutOf } from '../../src/project/ecosystems/javascript/layout.js'
-import { project, sandbox } from '../support/project.js'
+import type { Files } from '../../scripts/sandbox/sandbox.js'
+import { findOnPath } from '../../src/host/find-program.js'
+import { layoutsOf } from '../../src/project/ecosystems/javascript/layout.js'
+import { project } from '../support/project.js'
 import { packDependency } from './support/packages.js'
 import { filesOf } from './support/snapshot.js'
-import { check, manifest } from './support/suite.js'
+import { check, manifest, shellSuite } from './support/suite.js'
 
-const lock = (own: string, dep: string) =>
-  JSON.stringify({
-    version: own,
-    packages: {
-      '': { version: own },
-      'node_modules/dep': { version: dep },
-      'node_modules/fsevents': { optional: true },
-    },
-  })
-const needing = (dependencies: object, more = {}) => ({ 'package.json': manifest('jest', { dependencies, ...more }) })
-const INSTALLED = { ...needing({ dep: '^1' }), 'package-lock.json': lock('1.0.0', '1.0.0') }
-
-async function differenceFrom(working: Record<string, string>, files: Snapshot) {
-  const box = sandbox()
-  const record = JSON.stringify({ packages: { 'node_modules/dep': { version: '1.0.0' } } })
-  box.write({
-    ...working,
-    'node_modules/dep/package.json': '{"version":"1.2.3"}',
-    'node_modules/.package-lock.json': record,
-    'node_modules/.yarn-integrity': '{}',
-  })
-  return (await compareInstalled({ files, folder: '' }, box.path)).difference
+/** A project with the locked dependency `dep`. `judged` commits, and gives the verdict with the installs that npm was asked for. */
+function withDependency(suite: string, scripts: object = {}) {
+  const made = shellSuite(suite)
+  const { box, work } = made
+  box.write({ 'bin/npm': `#!/bin/sh\necho "$*" >> "$HOME/npm"\nexec ${findOnPath('npm', work.env)} "$@"\n` })
+  box.must('chmod', ['+x', 'bin/npm'])
+  const env = { PATH: `${box.path}/bin:${work.env.PATH}`, npm_config_offline: 'true' }
+  const use = (major: number, more: object = {}) => {
+    const dependencies = { dep: packDependency(box, major) }
+    work.write({ 'package.json': JSON.stringify({ name: 'shop', scripts, dependencies, ...more }) })
+    work.must('npm', ['install', '--offline', '--no-audit', '--ignore-scripts'])
+  }
+  const judged = (files: Files = {}) => {
+    box.write({ 'home/npm': '' })
+    work.commit('Change', files)
+    const { verdict } = check(work, { env })
+    return [verdict, ...(box.read('home/npm').match(/^(?:ci$|install)/gm) ?? [])].join(' ')
+  }
+  use(1)
+  return { ...made, use, judged, env }
 }
 
-it.each([
-  [
-    'a version bump',
-    { ...needing({ dep: '^1' }, { version: '2.0.0' }), 'package-lock.json': lock('2.0.0', '1.0.0') },
-    undefined,
-  ],
-  ['a script edit', needing({ dep: '^1' }, { scripts: { test: 'vitest' } }), undefined],
-  ['adopting the guard', needing({ dep: '^1', 'push-guard': '1' }), undefined],
-  ['a range that the installed version is in', needing({ dep: '~1.2.0' }), undefined],
-  ['another range', needing({ dep: '^2' }), 'dep in package.json'],
-  ['a dependency that was not committed', needing({}), 'dep in package.json'],
-  ['another locked version', { 'package-lock.json': lock('1.0.0', '1.1.0') }, 'dep in package-lock.json'],
-  ['another pnpm lockfile', { 'pnpm-lock.yaml': 'dep: 1.1.0' }, 'pnpm-lock.yaml'],
-])('compares with what is installed: %s', async (_, committed, difference) => {
-  expect(await differenceFrom(INSTALLED, filesOf({ ...INSTALLED, ...committed }))).toBe(difference)
+it('installs once, whatever a run adds among the packages, and again when it has changed one of them', () => {
+  const suite = `set -e; test ! -e node_modules/.vitest-cache; test ! -e node_modules/dep/more; grep -x 'module.exports = 1' node_modules/dep/index.js
+mkdir node_modules/.vitest-cache; touch node_modules/.vitest-cache/a node_modules/dep/more; if [ -e vandal ]; then echo x >> node_modules/dep/index.js; fi`
+  const { work, judged } = withDependency(suite)
+  const released = work.read('package.json').replace('{', '{"version":"2.0.0",')
+  expect([
+    judged(),
+    judged({ 'package.json': released }),
+    judged({ vandal: '' }),
+    judged({ vandal: null, a: '' }),
+  ]).toEqual(['pass ci', 'pass', 'pass', 'pass ci'])
 })
 
-it('sees a lockfile that was pulled but not installed, and no difference in line endings', async () => {
-  const pulled = { ...INSTALLED, 'package-lock.json': lock('1.0.0', '1.1.0') }
-  expect(await differenceFrom(pulled, filesOf(pulled))).toBe('dep in package-lock.json')
-  const saved = { 'package.json': `\uFEFF${INSTALLED['package.json']}\r\n`, 'yarn.lock': 'a\r\nb\r\n' }
-  expect(await differenceFrom(saved, filesOf({ ...needing({ dep: '^1' }), 'yarn.lock': 'a\nb\n' }))).toBeUndefined()
+it('lets npm bring the packages up to date when the lockfile changes', () => {
+  const { box, work, judged } = withDependency('test -e node_modules/own/package.json || test ! -e wanted')
+  expect(judged()).toBe('pass ci')
+  work.write({ 'own/package.json': '{"name":"own","version":"1.0.0"}' })
+  work.must('npm', ['install', './own', '--offline', '--no-audit'])
+  expect(judged({ wanted: '' })).toBe('pass install')
+  work.must('npm', ['uninstall', 'own', '--offline', '--no-audit'])
+  expect(judged()).toBe('block install')
+  expect(readdirSync(box.path)).toContain('dep-1.tgz')
 })
 
-it.each([
-  [['1.2.3', '1', '^1.1.9', '~1.2.0', '~1', '>=1', '*', 'latest'], false],
-  [['1.2.2', '^2', '^1.3.0', '~1.1.0', '^0.2.3'], true],
-])('holds the installed version 1.2.3 against the ranges %j', async (ranges, differs) => {
-  for (const dep of ranges)
-    expect((await differenceFrom(needing({ dep }), filesOf(needing({ dep })))) !== undefined, dep).toBe(differs)
+it("uses no package that the user has edited or linked, and can't reach it", () => {
+  const { box, work, judged } = withDependency('rm -f node_modules/linked/*; grep 2 node_modules/dep/index.js')
+  box.write({ 'linked/index.js': 'mine' })
+  symlinkSync(join(box.path, 'linked'), join(work.path, 'node_modules/linked'))
+  expect(judged({ 'node_modules/dep/index.js': 'module.exports = 2' })).toBe('block ci')
+  expect(box.read('linked/index.js')).toBe('mine')
 })
 
-it('sees a dependency that was edited by hand and never installed', async () => {
-  const locked = JSON.stringify({ packages: { '': { dependencies: { dep: 'file:one' } } } })
-  const edited = { ...needing({ dep: 'file:two' }), 'package-lock.json': locked }
-  expect(await differenceFrom(edited, filesOf(edited))).toBe('dep in package-lock.json')
-})
-
-it('goes by what is installed, whatever the working tree lists', async () => {
-  expect(await differenceFrom(needing({}), filesOf(needing({ dep: '^1' })))).toBeUndefined()
-  expect(await differenceFrom(needing({ more: '1' }), filesOf(needing({})))).toBeUndefined()
-  expect(await differenceFrom(needing({}), filesOf(needing({ more: '1' })))).toBe('more in package.json')
-})
-
-it('goes without a package that can not be installed, unless the suite misses it', () => {
-  const { box, work } = project({}, { hooks: false })
-  const listing = (dep: string, code: string) => ({
-    'package.json': manifest(`node -e "${code}"`, { dependencies: { dep } }),
+it('blocks a dependency that the committed lockfile lacks, and its advice works', () => {
+  const { work, judged, env } = withDependency('true')
+  judged()
+  const { dependencies, ...rest } = JSON.parse(work.read('package.json'))
+  work.commit('Add one', {
+    'package.json': JSON.stringify({ ...rest, dependencies: { ...dependencies, more: dependencies.dep } }),
   })
-  const checkDirty = () => {
-    work.write({ untracked: work.tip('HEAD') ?? '' })
-    return check(work, { env: { npm_config_offline: 'true' } })
-  }
-  work.commit('List it', listing('file:../absent.tgz', '0'))
-  expect(checkDirty().findings).toMatchObject([
-    { level: 'note', message: expect.stringContaining('passed without it') },
+  expect(check(work, { env }).findings).toMatchObject([
+    {
+      level: 'block',
+      message: expect.stringMatching(/^package-lock.json does not match/),
+      fix: expect.stringContaining('Run npm install'),
+    },
   ])
-  work.commit('Break it', listing('file:../absent.tgz', 'process.exit(1)'))
-  expect(checkDirty().verdict).toBe('block')
-  work.commit('Use it', listing(packDependency(box, 1), "require('dep')"))
-  expect(checkDirty().findings).toEqual([])
-  expect(existsSync(join(work.path, 'node_modules'))).toBe(false)
+  work.must('npm', ['install', '--offline', '--no-audit'])
+  expect(judged()).toMatch(/^pass/)
 })
 
-it('links a workspace package that the commit has in another folder', () => {
-  const root = manifest(`node -e "require('cart')"`, { workspaces: ['packages/*'] })
-  const cart = { 'packages/old/package.json': '{"name":"cart","version":"1.0.0"}', 'packages/old/index.js': '' }
-  const { work } = project({ 'package.json': root, 'node_modules/.keep': '', ...cart }, { hooks: false })
-  symlinkSync('../packages/old', join(work.path, 'node_modules/cart'))
-  work.git('mv', 'packages/old', 'packages/new')
-  work.commit('Move it')
-  work.git('mv', 'packages/new', 'packages/old')
-  expect(check(work, { env: { npm_config_offline: 'true' } }).findings).toEqual([])
+it("runs the project's install scripts on each tree, and only once", () => {
+  const scripts = { postinstall: 'echo >> "$HOME/scripts"; cp schema node_modules/client' }
+  const { box, judged } = withDependency('grep good node_modules/client', scripts)
+  expect([judged({ schema: 'good' }), judged({ schema: 'bad' }), judged({ schema: 'good again' })]).toEqual([
+    'pass ci',
+    'block',
+    'pass',
+  ])
+  expect(box.read('home/scripts')).toHaveLength(3)
+})
+
+it('keeps what an install script patches, until that script changes', () => {
+  const { judged } = withDependency('grep patched node_modules/dep/index.js', { postinstall: 'sh patch.sh' })
+  const patch = { 'patch.sh': 'echo patched > node_modules/dep/index.js' }
+  expect([judged(patch), judged({ a: '' }), judged({ 'patch.sh': 'true' })]).toEqual(['pass ci', 'pass', 'block ci'])
+})
+
+it("builds and links the program of a workspace's package", () => {
+  const prepare = `mkdir -p dist && printf '#!/bin/sh\\ngrep good state' > dist/cli`
+  const { work } = project(
+    {
+      '.gitignore': 'node_modules\ndist\n',
+      'package.json': manifest('tool', { workspaces: ['tool'] }),
+      'tool/package.json': JSON.stringify({ name: 'tool', version: '1.0.0', bin: 'dist/cli', scripts: { prepare } }),
+    },
+    { hooks: false },
+  )
+  const verdicts = ['good', 'good again', 'bad'].map((state) => check((work.commit('Change', { state }), work)).verdict)
+  expect(verdicts).toEqual(['pass', 'pass', 'block'])
+})
+
+it('installs in the folder that the test command enters', () => {
+  const { box, work } = project({ 'push-guard.json': '{"test":"cd client && npm test"}' }, { hooks: false })
+  const dependencies = { dep: packDependency(box, 1).replace('../', '../../') }
+  work.commit('Add', { 'client/package.json': manifest(`node -e "require('dep')"`, { dependencies }) })
+  expect(check(work, { env: { npm_config_offline: 'true' } })).toMatchObject({ verdict: 'pass', findings: [] })
+  expect(existsSync(join(work.path, 'client/node_modules'))).toBe(false)
 })
 
 it.each([
-  [['client'], ''],
-  [[], 'client'],
-])('installs a project in a subfolder from above only in its workspace %j', async (workspaces, folder) => {
+  [['client'], ['']],
+  [[], ['', 'client']],
+])('installs a project in a subfolder from above only in its workspace %j', async (workspaces, tops) => {
   const files = filesOf({
     'package.json': JSON.stringify({ workspaces }),
     'yarn.lock': '',
     'client/package.json': '{}',
   })
-  expect((await layoutOf({ files, folder: 'client' })).top).toBe(folder)
+  expect((await layoutsOf({ files, folder: 'client' })).map(({ top }) => top)).toEqual(tops)
 })
 
-it("installs a commit's own dependencies in the checkout, or says why it can not", () => {
-  const { box, work } = project({}, { hooks: false })
-  const wanting = (dep: string) => ({
-    'package.json': manifest(`node -e "process.exit(require('dep') - 2)"`, { dependencies: { dep } }),
+it('copies a dependency that lies beside the repository, and sees it change', () => {
+  const suite = 'grep good node_modules/lib/state && echo x > node_modules/lib/written'
+  const { box, work } = shellSuite(suite, { 'package.json': JSON.stringify({ dependencies: { lib: 'file:../lib' } }) })
+  box.write({ 'lib/package.json': '{"name":"lib"}', 'lib/state': 'good' })
+  work.commit('Add', { a: '' })
+  expect([check(work).findings, readdirSync(box.at('lib').path)]).toEqual([[], ['package.json', 'state']])
+  box.write({ 'lib/state': 'bad' })
+  expect(check(work).verdict).toBe('block')
+})
+
+it('stops at an install that fails, names the cause, and saves its output', () => {
+  const { work, runs } = shellSuite('true', {
+    'package.json': JSON.stringify({ dependencies: { dep: 'file:absent.tgz' } }),
   })
-  const install = (major: number) => {
-    work.write(wanting(packDependency(box, major)))
-    work.must('npm', ['install', '--offline', '--no-audit'])
-  }
-  install(2)
-  work.commit('Use the new version')
-  install(1)
-  expect(check(work).findings).toEqual([])
-  expect(work.read('node_modules/dep/index.js')).toContain('1')
-  work.commit('Use a version that is not there', wanting('file:../dep-3.tgz'))
-  work.write(wanting('file:../dep-1.tgz'))
-  const message = expect.stringMatching(/dependencies could not be installed: npm .* failed .*dep-3/)
-  expect(check(work, { env: { npm_config_offline: 'true' } }).findings).toMatchObject([{ level: 'error', message }])
+  work.commit('Add', { a: '' })
+  const [finding] = check(work, { env: { npm_config_offline: 'true' } }).findings
+  expect(finding).toMatchObject({
+    level: 'error',
+    message: expect.stringMatching(/could not be installed: npm .* failed .*absent/),
+  })
+  expect([readFileSync(finding?.fix?.split('Full output: ')[1] ?? '', 'utf8'), runs()]).toEqual([
+    expect.stringContaining('ENOENT'),
+    [],
+  ])
 })

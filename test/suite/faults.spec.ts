@@ -91,7 +91,7 @@ it('still judges when no state can be written', () => {
   expect(check(work).findings[0]).toMatchObject({ level: 'block', fix: expect.stringContaining('could not be saved') })
   work.commit('Add', { a: '' })
   const before = runs().length
-  expect([check(work).verdict, check(work).verdict, runs().length - before]).toEqual(['pass', 'pass', 2])
+  expect([check(work).verdict, check(work).verdict, runs().length - before]).toEqual(['pass', 'pass', 1])
 })
 
 it('keeps pushes that run at once apart', async () => {

@@ -53,9 +53,13 @@ describe('through a real push', () => {
     expect(runs()).toHaveLength(1)
   })
 
-  it("keeps git's and the push's variables from a suite, in a linked worktree that borrows its packages", () => {
-    const suite = 'test -f node_modules/dep/index.js && env > "$HOME/env" && cd "$(mktemp -d)" && git init -q --bare'
-    const { box, work, remote } = shellSuite(suite, { 'node_modules/dep/index.js': '' }, { hooks: true })
+  it("keeps git's and the push's variables from a suite, in a linked worktree that gets the main one's .env", () => {
+    const suite = 'test -f .env && env > "$HOME/env" && cd "$(mktemp -d)" && git init -q --bare'
+    const { box, work, remote } = shellSuite(
+      suite,
+      { '.gitignore': 'node_modules\n.env\n', '.env': '' },
+      { hooks: true },
+    )
     const linked = box.at('linked')
     work.git('worktree', 'add', '-q', '-b', 'side', linked.path)
     const tip = linked.commit('Add', { a: '' })

@@ -25,7 +25,7 @@ it.each([
 })
 
 it('counts a pass only under the same variables, ignored files and runtime', () => {
-  const suite = 'ruby -v\n[ -z "$STRICT" ]'
+  const suite = 'ruby -v'
   const { box, work, runs } = shellSuite(suite, { '.gitignore': '.env\n' })
   const ruby = (version: string) => {
     box.write({ 'bin/ruby': `#!/bin/sh\necho ${version}\n` })
@@ -39,11 +39,28 @@ it('counts a pass only under the same variables, ignored files and runtime', () 
   ruby('3.1')
   work.commit('Add', { a: '' })
   expect([ran(), ran(), ran({ EDITOR: 'vi' })]).toEqual([true, false, false])
-  expect([ran({ STRICT: '1' }), ran({ NODE_OPTIONS: '--no-warnings' }), ran()]).toEqual([true, true, false])
+  expect([ran({ DATABASE_URL: 'postgres://' }), ran({ NODE_OPTIONS: '--no-warnings' }), ran()]).toEqual([
+    true,
+    true,
+    false,
+  ])
   work.write({ '.env': 'RATE=2' })
   expect([ran(), ran()]).toEqual([true, false])
   ruby('3.2')
   expect([ran(), ran()]).toEqual([true, false])
+})
+
+it('keeps a pass for another terminal, an agent, npx and the push', () => {
+  const { box, work, runs } = shellSuite('env > "$HOME/env"', { 'package.json': '{}' }, { hooks: true })
+  const terminal = (id: string) => ({ TERM: id, TMUX_PANE: id, TERM_SESSION_ID: id, SHLVL: id, SSH_AUTH_SOCK: id })
+  work.commit('Add', { a: '' })
+  check(work, { env: terminal('1') })
+  expect(box.read('home/env').match(/^(?:TERM|TMUX|SSH)\w*/gm)).toEqual(['SSH_AUTH_SOCK'])
+  work.must('npx', ['--offline', 'guard', 'check'], { env: terminal('2') })
+  expect(work.push(undefined, { env: { CLAUDECODE: '1', CLAUDE_CODE_SSE_PORT: '1' } }).stderr).toContain(
+    'passed before',
+  )
+  expect(runs()).toHaveLength(1)
 })
 
 it('blocks a breaking bump of a dependency that is not installed yet', () => {

@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest'
 import { project } from '../support/project.js'
 import { cartFiles, expectReplays, scriptCart } from './support/cart.js'
+import { packDependency } from './support/packages.js'
 import { check, linkRunner, manifest, replays, shellSuite } from './support/suite.js'
 
 const NODE = scriptCart("import { it } from 'node:test'")
@@ -36,7 +37,7 @@ it("uses a package's own script when the root only hands on to it", () => {
   expectReplays(work.at('packages/cart'), NODE, NAME)
 })
 
-it('holds a red package that is dropped from the workspace, and shows its failing test', () => {
+it('holds a red package that is dropped from the workspace, and does not pass over its tests', () => {
   const cart = (files: object) =>
     Object.fromEntries(Object.entries(files).map(([path, text]) => [`packages/cart/${path}`, text]))
   const { work, remote } = project(
@@ -57,7 +58,7 @@ it('holds a red package that is dropped from the workspace, and shows its failin
   work.commit('Break the cart', { 'package.json': narrowed, ...cart(NODE.code(100)) })
   const { stderr } = work.push()
   expect(stderr).toContain('no longer in a package that the workspace tests')
-  expect(stderr).toContain(`The old test fails on the new code: ${NAME}`)
+  expect(stderr).toContain('packages/cart has tests that no setting names')
   expect(remote.tip('main')).toBe(published)
 })
 
@@ -87,23 +88,23 @@ it.each([
   ])
 })
 
-it('installs nothing, and runs once the tests rule has done without the package', () => {
-  const listing = manifest('true', { dependencies: { dep: 'file:../absent.tgz' } })
+it('installs nothing, and runs once the tests rule has installed', () => {
+  const listing = manifest('true', { dependencies: { dep: 'file:../dep-1.tgz' } })
   const files = { 'package.json': listing, ...NODE.code(90), ...NODE.test('due is 90') }
-  const { work, runs } = shellSuite('node --test test/*.mjs', files)
+  const { box, work, runs } = shellSuite('node --test test/*.mjs', files)
+  packDependency(box, 1)
   work.commit('Break the code', { ...NODE.code(100), ...NODE.test('due is 100') })
   expect(replays(work)).toEqual([{ outcome: 'not-run', detail: expect.stringContaining('only the tests rule') }])
   expect(runs()).toEqual([])
-  expect(check(work, { only: 'tests,test-changes' }).findings).toMatchObject([
-    { level: 'note' },
-    { replay: { outcome: 'fails' } },
-  ])
+  expect(check(work, { only: 'tests,test-changes' }).findings).toMatchObject([{ replay: { outcome: 'fails' } }])
 })
 
-it('keeps npx offline for a commit that the tests rule has not passed', () => {
-  const { box, work } = shellSuite('echo $npm_config_offline > "$HOME/offline"; exit 127', cartFiles(NODE))
+it('keeps npx and Maven offline for a commit that the tests rule has not passed', () => {
+  const mvnw = '#!/bin/sh\necho $npm_config_offline $@ > "$HOME/offline"; exit 127'
+  const { box, work } = shellSuite('', { ...cartFiles(NODE), mvnw }, { settings: { test: './mvnw test' } })
+  work.must('chmod', ['+x', 'mvnw'])
   work.commit('Loosen the test', NODE.test('due is positive'))
-  expect([replays(work)[0]?.outcome, box.read('home/offline')]).toEqual(['not-run', 'true\n'])
+  expect([replays(work)[0]?.outcome, box.read('home/offline')]).toEqual(['not-run', 'true test --offline\n'])
 })
 
 it('takes the exit code of a plain script for the outcome of its test', () => {

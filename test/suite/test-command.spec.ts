@@ -69,7 +69,7 @@ describe('what is run', () => {
     work.commit('Add', {
       'a/package.json': manifest('vitest watch'),
       'a/x.test.mjs': test('vitest', 'sells'),
-      'b/package.json': manifest('node --test --watch'),
+      'b/package.json': manifest('node --test --watch', { name: 'b' }),
       'b/y.test.mjs': test('node:test', 'buys'),
     })
     const { tests, findings } = check(work)

@@ -24,15 +24,14 @@ function passedProject(suite = 'grep -q good docs/read.md', options = {}) {
   return { ...made, ran }
 }
 
-it('skips edits to prose, pictures and workflows that no run has read, and says that it skipped', () => {
+it('skips edits to prose and workflows that no run has read, and says that it skipped', () => {
   const { work, remote, runs } = passedProject(undefined, { hooks: true })
-  work.commit('Edit', { 'README.md': 'b', 'logo.png': 'b' })
+  work.commit('Edit', { 'README.md': 'b' })
   expect(work.push().stderr).toContain('– tests (skipped: no test reads the changed files)')
   const tip = work.commit('Edit', { '.github/workflows/ci.yml': 'name: b' })
   work.push()
   expect([remote.tip('main'), runs().length]).toEqual([tip, 1])
   work.commit('Break', { 'docs/read.md': 'bad' })
-  // The base was skipped, and needs no run of its own to be known as green.
   expect([check(work).verdict, runs().length]).toEqual(['block', 2])
 })
 
@@ -41,9 +40,10 @@ it('runs for a file that comes, goes, changes its mode or is of another kind, an
   expect([
     ran({ 'new.md': 'a' }),
     ran({ 'new.md': 'b' }),
-    ran({ 'logo.png': null }),
-    ran({ 'notes.txt': 'b' }),
-  ]).toEqual([true, false, true, true])
+    ran({ 'new.md': null, 'notes.txt': 'b' }),
+    ran({ 'notes.txt': 'c' }),
+    ran({ 'logo.png': 'b' }),
+  ]).toEqual([true, false, true, true, true])
   work.must('chmod', ['+x', 'README.md'])
   expect([ran({}), ran({ 'README.md': 'b' }), ran({ 'README.md': 'c', '.env': 'A=1' })]).toEqual([true, false, true])
 })
@@ -57,7 +57,7 @@ it('keeps a file read that only a red run read, before it warmed a cache', () =>
 it('makes a cache read again that an unwatched run has warmed', () => {
   const suite =
     'mkdir -p .cache; [ -e late ] || exit 0\n[ .cache/ok -nt README.md ] || { grep -q a README.md && touch .cache/ok; }'
-  const { work, ran } = passedProject(suite)
+  const { work, ran } = passedProject(suite, { settings: { testKeep: ['.cache'] } })
   work.commit('Read it', { late: '' })
   work.guard(['check', '--only', 'tests', '--range', 'origin/main..HEAD'])
   expect([ran({ code: '2' }), ran({ 'README.md': 'b' })]).toEqual([true, true])
@@ -77,6 +77,7 @@ it.each([
   ['in front of nx', 'nx affected -t test || true', {}],
   ['in front of bazel', 'bazel test //... || true', {}],
   ["where the suite reads git's objects", 'git show HEAD:README.md', {}],
+  ['where a test starts git', `node -e "child_process.execSync('gi' + 't show HEAD:README.md')"`, {}],
 ])('skips nothing %s', (_, suite, settings) => {
   expect(passedProject(suite, { settings }).ran({ 'README.md': 'b' })).toBe(true)
 })

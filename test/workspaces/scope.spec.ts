@@ -66,12 +66,10 @@ it('runs the package whose tests build what another one imports', () => {
   expect([check(work).tests?.outcome, ran()]).toEqual(['passed', ['till', 'app']])
 })
 
-it('asks the base only about the package that failed', () => {
+it('runs only the package that fails, and that once', () => {
   const { work, ran } = workspace({ ...rootManifest(), ...SHOP, ...code('app', '2') })
   work.commit('Break the till', code('till', '2'))
-  const { tests, text } = check(work)
-  expect([tests?.outcome, ran()]).toEqual(['blocked', ['till', 'till']])
-  expect(text).not.toContain('working tree')
+  expect([check(work).tests?.outcome, ran()]).toEqual(['blocked', ['till']])
 })
 
 it('runs all when a package is renamed, and under testScope all', () => {

@@ -21,7 +21,7 @@ export async function run(args: string[]): Promise<number> {
   ]
   for (const { ok, text, fix } of results) {
     const mark = ok ? (fix ? '–' : '✓') : '✗'
-    printLines([`${mark} ${text}`, ...(fix?.split('\n').map((line) => `    ${line}`) ?? [])])
+    printLines([...`${mark} ${text}`.split('\n'), ...(fix?.split('\n').map((line) => `    ${line}`) ?? [])])
   }
   return results.every(({ ok }) => ok) ? 0 : 1
 }

@@ -10,8 +10,9 @@ import { hooksAreLive } from '../../install/live.js'
 import { readManifest } from '../../install/manifest.js'
 import { neighbourOf, otherManager } from '../../install/other-managers.js'
 import { keepOutOfPackage } from '../../install/publishing.js'
+import { suiteAdvice } from '../../install/suite-advice.js'
 import { reachTeammates } from '../../install/team-advice.js'
-import { suiteAdvice } from '../../install/test-command.js'
+import { writeSuites } from '../../install/write-suites.js'
 import { workingSettings } from '../../rules/settings.js'
 import { SettingsError } from '../../settings/parse.js'
 import { printLines, readArgs, readNames, UsageError } from '../command.js'
@@ -19,6 +20,7 @@ import { printLines, readArgs, readNames, UsageError } from '../command.js'
 export const help = `Usage: guard init [--agent NAME | --ci github | --server]
 
 Sets up githooks/ through husky, and adds a prepare script so that every teammate's install makes the hooks live.
+Where the repository has projects in other folders, it writes them into the suites setting.
 It asks nothing, can be repeated, and keeps the hooks that you already have. It exits 0 only if the hooks are live.
 
   --agent NAME   also add the command guard to that agent's project settings: ${SETUP_AGENTS.join(', ')}
@@ -42,9 +44,13 @@ function settingsWarning({ repo, folder }: Installation): string[] {
   }
 }
 
-async function suiteLine(installation: Installation): Promise<string> {
-  const { text, fix } = await suiteAdvice(installation)
-  return fix ? `Warning: ${text}. ${fix}` : `From now on ${text}`
+async function suiteLines(installation: Installation): Promise<string[]> {
+  const written = await writeSuites(installation)
+  const advice = await suiteAdvice(installation)
+  return [
+    ...advice.map(({ text, fix }) => (fix ? `Warning: ${text}. ${fix}` : `From now on ${text}`)),
+    ...written,
+  ].flatMap((text) => text.split('\n'))
 }
 
 async function warnings(installation: Installation): Promise<string[]> {
@@ -64,7 +70,8 @@ async function install(installation: Installation, isAutomatic: boolean): Promis
   const manifest = readManifest(installation.project)
   const other = otherManager(installation, manifest)
   if (other) {
-    if (isLive(installation)) return [`The guard already runs through ${other.name}.`]
+    if (isLive(installation))
+      return [`The guard already runs through ${other.name}.`, ...(isAutomatic ? [] : await suiteLines(installation))]
     throw new GuardError(
       `this repository's hooks are managed by ${other.name}, so nothing was changed`,
       other.lines.join('\n'),
@@ -83,7 +90,7 @@ async function install(installation: Installation, isAutomatic: boolean): Promis
     `The hooks are live in ${installation.hooks}/${installation.folder && `, and run the tests of ${installation.folder}/`}.`,
     ...(neighbour ? [`The hooks of ${neighbour.name} keep running beside them.`] : []),
     ...stageStubs(installation),
-    await suiteLine(installation),
+    ...(await suiteLines(installation)),
     ...(await import('../../install/lefthook.js')).addLefthookEntry(installation.repo),
     ...keepOutOfPackage(installation, manifest),
     ...reachTeammates(installation, manifest),

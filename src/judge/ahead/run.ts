@@ -5,7 +5,6 @@ import type { Context } from '../../core/context.js'
 import type { Oid, Repo } from '../../git/types.js'
 import { interrupt } from '../../host/interruption.js'
 import type { RunAhead } from '../../state/records.js'
-import { withTurnAhead } from '../../suite/checkout/queue.js'
 import { rehearsedCommit } from '../judged-push.js'
 import { runRules } from '../run-rules.js'
 
@@ -29,7 +28,7 @@ function lowerPriority(): void {
 
 /** Does the run that the record `name` describes, for as long as that record names this process. */
 export async function runAhead(repo: Repo, name: string, context: Context): Promise<void> {
-  const { store, env } = context
+  const { store } = context
   const ownRecord = (): RunAhead | undefined => {
     const record = store.read<RunAhead>(name)
     return record?.pid === process.pid ? record : undefined
@@ -39,9 +38,7 @@ export async function runAhead(repo: Repo, name: string, context: Context): Prom
   lowerPriority()
   // Nobody signals this process by its id, which may be another program's by then.
   const watch = setInterval(() => ownRecord() ?? interrupt(), LOOK_EVERY_MS)
-  const outcome = await withTurnAhead(repo, env, name, () => testCommit(repo, run, context)).catch(
-    () => 'error' as const,
-  )
+  const outcome = await testCommit(repo, run, context).catch(() => 'error' as const)
   clearInterval(watch)
   if (!ownRecord()) return
   const { commit, branch, worktree, pid } = run

@@ -1,10 +1,12 @@
 import { availableParallelism } from 'node:os'
+import { posix } from 'node:path'
 import type { Ecosystem, Project } from './ecosystem.js'
-import { commandsStarting, filesNamed } from './signs.js'
+import { commandsStarting, contentOf, filesNamed } from './signs.js'
 
 const MANIFEST = 'CMakeLists.txt'
 /** Not a name that the project may use itself, since its own folder may be set up in another way. */
 const BUILD = 'build-push-guard'
+const BUILD_FILE = /(?:CMakeLists\.txt|\.cmake)$/
 /** CTest finds tests only if the top file turns them on. */
 const HAS_TESTS = /^[^#\n]*\b(?:enable_testing\s*\(|include\s*\(\s*CTest\b)/im
 /** Visual Studio builds several configurations in one folder. */
@@ -17,15 +19,24 @@ function hasTests(project: Project): boolean {
 export const cmake: Ecosystem = {
   name: 'CMake',
   signs: [MANIFEST],
+  manifests: [MANIFEST],
   detect: (project) => hasTests(project) || commandsStarting(project, /^ctest$/).length > 0,
   async testCommands({ folder }) {
     const build = `cmake -S . -B ${BUILD} && cmake --build ${BUILD}${BUILT_AS}`
     return [{ folder, line: `${build} && ctest --test-dir ${BUILD}${TESTED_AS} --output-on-failure` }]
   },
-  // CMake's cache keeps an option's old default, so the folder starts anew when a build file changes.
-  dependencyFiles: async ({ files, folder }) =>
-    files.list(folder).filter((path) => /(?:CMakeLists\.txt|\.cmake)$/.test(path)),
-  ignored: { installed: [BUILD] },
+  // A build takes in the folders below it.
+  includes: async () => true,
+  lasting: {
+    // CTest logs the tests' output in Testing.
+    find: ({ root, folder }) => contentOf(root, posix.join(folder, BUILD), ['Testing']),
+    outdatedBy(changes) {
+      // CMake's cache keeps an option's old default, and its globs are not looked at again.
+      const startsAnew =
+        !changes || changes.some(({ path, before, after }) => !before || !after || BUILD_FILE.test(path))
+      return () => startsAnew
+    },
+  },
   runtimeVersion: ['cmake', '--version'],
   variables: ({ env }) => ({
     CMAKE_BUILD_PARALLEL_LEVEL: env['CMAKE_BUILD_PARALLEL_LEVEL'] ?? String(availableParallelism()),

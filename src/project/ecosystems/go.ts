@@ -1,13 +1,11 @@
-import { existsSync } from 'node:fs'
-import { join, posix } from 'node:path'
+import { posix } from 'node:path'
 import type { Failure } from '../runners/types.js'
 import { nativeWord } from '../test-command/native-word.js'
 import { joinFolders } from '../test-command/simple-commands.js'
 import type { Ecosystem, Project } from './ecosystem.js'
-import { commandsStarting, filesNamed, hasAny, leadingOut } from './signs.js'
+import { commandsStarting, filesNamed, hasAny, leadingOut, ownFiles } from './signs.js'
 
 const MANIFESTS = ['go.mod', 'go.work']
-const VENDORED = 'vendor/modules.txt'
 const USE = /^use\s*(?:\(([^)]*)\)|(.+))/gm
 const REPLACED_BY_PATH = /=>\s*"?(\.\.\/[^\s"]*)/g
 const PANICKED_PACKAGE = /^panic: [^]*?^FAIL\t(\S+)/gm
@@ -26,7 +24,8 @@ function packagePatterns(project: Project): string[] {
 }
 
 function hasTests(project: Project): boolean {
-  return hasAny(project, MANIFESTS) && project.files.list(project.folder).some((path) => path.endsWith('_test.go'))
+  const others = hasAny(project, ['go.work']) ? [] : ['go.mod']
+  return hasAny(project, MANIFESTS) && ownFiles(project, others).some((path) => path.endsWith('_test.go'))
 }
 
 /** A panic ends a package's run. Its other tests get theirs when those that failed are left out. */
@@ -41,6 +40,7 @@ function restAfterPanic(output: string, failures: readonly Failure[]): string | 
 export const go: Ecosystem = {
   name: 'Go',
   signs: MANIFESTS,
+  manifests: MANIFESTS,
   detect: (project) => hasAny(project, MANIFESTS) || commandsStarting(project, /^(?:go|gotestsum)$/).length > 0,
   async testCommands(project) {
     const { folder } = project
@@ -57,8 +57,6 @@ export const go: Ecosystem = {
     const why = 'a module with tests is no longer in the workspace'
     return dropped.some(keepsTests) ? [{ file: posix.join(after.folder, 'go.work'), why }] : []
   },
-  // go fetches what go.mod asks for by itself, into a cache that no project owns.
-  dependencyFiles: async () => [],
   async outsidePaths(project) {
     const texts = filesNamed(project, MANIFESTS)
     const replaced = [...texts.values()].flatMap((text) =>
@@ -66,12 +64,5 @@ export const go: Ecosystem = {
     )
     return leadingOut(project.folder, [...replaced, ...usedFolders(texts.get('go.work'))])
   },
-  ignored: {},
   runtimeVersion: ['go', 'version'],
-  variables(checkout) {
-    const { root, folder, env } = checkout
-    // An ignored vendor/ holds the working tree's modules, which need not be the commit's.
-    const isBorrowed = existsSync(join(root, folder, VENDORED)) && !hasAny(checkout, [VENDORED])
-    return isBorrowed ? { GOFLAGS: `${env['GOFLAGS'] ?? ''} -mod=readonly`.trim() } : {}
-  },
 }

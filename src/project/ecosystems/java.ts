@@ -1,6 +1,6 @@
 import { posix } from 'node:path'
-import type { Ecosystem } from './ecosystem.js'
-import { commandsStarting, hasAny } from './signs.js'
+import type { CheckedOut, Ecosystem } from './ecosystem.js'
+import { commandsStarting, contentOf, hasAny } from './signs.js'
 
 /** The flags keep a build going after a module's tests fail, and its output free of progress bars. */
 const BUILD_TOOLS = [
@@ -14,11 +14,21 @@ const BUILD_TOOLS = [
 ]
 const MANIFESTS = BUILD_TOOLS.flatMap(({ manifests }) => manifests)
 const WRAPPERS = BUILD_TOOLS.map(({ wrapper }) => wrapper)
+const GRADLE_FOLDERS = ['build', '.gradle', '.kotlin']
+const WRITTEN_BY_TESTS = ['test-results', 'reports', 'tmp']
 const HERE = process.platform === 'win32' ? '.\\' : './'
+
+/** Gradle tracks the inputs of what it builds. Maven does not: it keeps the classes of a deleted source. */
+function gradleOutput(checkout: CheckedOut, untracked: readonly string[]): string[] {
+  if (commandsStarting(checkout, /^gradlew?$/).length === 0) return []
+  const folders = untracked.filter((path) => GRADLE_FOLDERS.includes(posix.basename(path)))
+  return folders.flatMap((folder) => contentOf(checkout.root, folder, WRITTEN_BY_TESTS))
+}
 
 export const java: Ecosystem = {
   name: 'Java',
   signs: [...MANIFESTS, ...WRAPPERS],
+  manifests: MANIFESTS,
   detect: (project) => hasAny(project, MANIFESTS) || commandsStarting(project, /^(?:mvn|gradle)w?$/).length > 0,
   async testCommands(project) {
     const tools = BUILD_TOOLS.filter(({ manifests }) => hasAny(project, manifests))
@@ -28,6 +38,8 @@ export const java: Ecosystem = {
     if (!tool) return { skipped: 'no Maven or Gradle build' }
     return [{ folder: project.folder, line: `${wrapped ? HERE + tool.wrapper : tool.program} ${tool.args}` }]
   },
+  // A build takes in the modules below it.
+  includes: async () => true,
   undercuts(_before, { files, folder }, paths) {
     // A new version of a wrapper comes with new settings.
     if (paths.some((path) => path.endsWith('-wrapper.properties'))) return []
@@ -36,10 +48,6 @@ export const java: Ecosystem = {
     )
     return edited.map((file) => ({ file, why: 'the wrapper that starts the tests changed' }))
   },
-  // Both tools fetch what the build asks for by themselves.
-  dependencyFiles: async () => [],
-  ignored: { built: ['build'], caches: ['.gradle', '.kotlin'] },
-  // Unlike cargo, whose folder has the same name, Maven keeps the classes and resources of a deleted source.
-  outputNamedIn: { 'pom.xml': () => ['target'] },
+  lasting: { find: gradleOutput },
   runtimeVersion: ['java', '--version'],
 }

@@ -2,14 +2,6 @@ import { MAKEFILES, readMakefile } from '../test-command/makefile.js'
 import type { Ecosystem, Project } from './ecosystem.js'
 import { filesNamed } from './signs.js'
 
-/** A source, or a variable that only make can fill in. A target such as `vendor: composer.lock` is no build. */
-const IS_COMPILED = /\.(?:[cho]|cc|[ch]pp|cxx|go|rs|zig)\)?$|^\$/
-
-function compiledTargets(text: string): string[] {
-  const targets = [...readMakefile(text).targets]
-  return targets.filter(([, { needs }]) => needs.some((need) => IS_COMPILED.test(need))).map(([name]) => name)
-}
-
 function hasTestTarget(project: Project): boolean {
   const texts = filesNamed(project, MAKEFILES)
   const used = MAKEFILES.find((name) => texts.has(name))
@@ -19,11 +11,9 @@ function hasTestTarget(project: Project): boolean {
 export const make: Ecosystem = {
   name: 'make',
   signs: MAKEFILES,
+  // Any folder of sources may have a Makefile.
+  manifests: [],
   isLastResort: true,
   detect: hasTestTarget,
   testCommands: async ({ folder }) => [{ folder, line: 'make test' }],
-  dependencyFiles: async () => [],
-  // make trusts whatever is newer than its source, so the working tree's objects must not come along.
-  ignored: { built: ['*.o', '*.obj'] },
-  outputNamedIn: Object.fromEntries(MAKEFILES.map((name) => [name, compiledTargets])),
 }

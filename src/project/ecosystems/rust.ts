@@ -1,9 +1,10 @@
 import { join, posix } from 'node:path'
 import type { Ecosystem, Project } from './ecosystem.js'
-import { commandsStarting, filesNamed, hasAny, leadingOut } from './signs.js'
-import { readToml, valueAt } from './toml.js'
+import { commandsStarting, contentOf, filesNamed, hasAny, leadingOut } from './signs.js'
+import { readToml, stringsOf, valueAt } from './toml.js'
 
 const MANIFEST = 'Cargo.toml'
+const LOCKFILE = 'Cargo.lock'
 const CARGO = /^(?:cargo|maturin|wasm-pack|napi)$/
 const DEFAULT_MEMBERS = /^[^#\n]*default-members/m
 const PATH_KEY = /\bpath\s*=\s*["']([^"']+)["']/g
@@ -15,7 +16,8 @@ function homeOf(project: Project): string {
 
 export const rust: Ecosystem = {
   name: 'Rust',
-  signs: [MANIFEST],
+  signs: [MANIFEST, LOCKFILE],
+  manifests: [MANIFEST],
   detect: (project) => hasAny(project, [MANIFEST]) || commandsStarting(project, CARGO).length > 0,
   async testCommands(project) {
     const text = filesNamed(project, [MANIFEST]).get(MANIFEST)
@@ -23,7 +25,16 @@ export const rust: Ecosystem = {
     const workspace = (await readToml(text))['workspace']
     // Left alone, cargo tests only the root's own package. A team that lists default members has chosen already.
     const scope = workspace && !valueAt(workspace, 'default-members') ? ' --workspace' : ''
-    return [{ folder: project.folder, line: `cargo test${scope} --no-fail-fast` }]
+    const frozen = hasAny(project, [LOCKFILE]) ? ' --locked' : ''
+    return [{ folder: project.folder, line: `cargo test${scope} --no-fail-fast${frozen}` }]
+  },
+  async includes(project, inner) {
+    const texts = filesNamed(project, [MANIFEST, posix.join(inner, MANIFEST)])
+    const { workspace } = await readToml(texts.get(MANIFEST))
+    const isExcluded = stringsOf(valueAt(workspace, 'exclude')).some((path) =>
+      `${inner}/`.startsWith(posix.join(path, '/')),
+    )
+    return !!workspace && !isExcluded && !texts.get(posix.join(inner, MANIFEST))?.includes('[workspace')
   },
   undercuts(before, after) {
     const [hadChosen, hasChosen] = [before, after].map((project) =>
@@ -32,8 +43,6 @@ export const rust: Ecosystem = {
     const why = "only the workspace's default members are tested now"
     return hasChosen && !hadChosen ? [{ file: posix.join(after.folder, MANIFEST), why }] : []
   },
-  // cargo fetches and builds what the manifests ask for by itself.
-  dependencyFiles: async () => [],
   async outsidePaths({ files, folder }) {
     const manifests = files.read(files.list(folder).filter((path) => posix.basename(path) === MANIFEST))
     return [...manifests].flatMap(([file, text]) => {
@@ -41,7 +50,17 @@ export const rust: Ecosystem = {
       return leadingOut(posix.dirname(file), paths)
     })
   },
-  ignored: { selfChecking: ['target'] },
+  lasting: {
+    find: (checkout, untracked) => [
+      // Tests are given target/tmp to write in.
+      ...contentOf(checkout.root, posix.join(homeOf(checkout), 'target'), ['tmp']),
+      ...untracked.filter((path) => posix.basename(path) === LOCKFILE),
+    ],
+    outdatedBy(changes) {
+      const mayResolveAnew = !changes || changes.some(({ path }) => posix.basename(path) === MANIFEST)
+      return (path) => mayResolveAnew && posix.basename(path) === LOCKFILE
+    },
+  },
   runtimeVersion: ['rustc', '--version'],
   variables(checkout) {
     // A variable or cargo's own settings may name a folder that the working tree builds into. These two outrank both.

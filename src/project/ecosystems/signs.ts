@@ -1,6 +1,7 @@
 // How a project shows that it uses a language: by a file in its folder, or by a program that its test command starts.
 
-import { posix } from 'node:path'
+import { join, posix } from 'node:path'
+import { namesIn } from '../../host/files.js'
 import { programName } from '../../shell/invocation.js'
 import type { SimpleCommand } from '../test-command/simple-commands.js'
 import type { Project } from './ecosystem.js'
@@ -26,4 +27,20 @@ export function commandsStarting({ starts = [] }: Project, programs: RegExp): Si
 export function leadingOut(from: string, paths: readonly string[]): string[] {
   const relative = paths.filter((path) => !posix.isAbsolute(path))
   return relative.map((path) => posix.join(from, path)).filter((path) => path.startsWith('../'))
+}
+
+/** What lies directly in a folder of a checkout, from its root, but for some names. */
+export function contentOf(root: string, folder: string, except: readonly string[] = []): string[] {
+  const names = namesIn(join(root, folder)).filter((name) => !except.includes(name))
+  return names.map((name) => posix.join(folder, name))
+}
+
+/** The files of a project, without those of the projects below it, which have one of these `manifests`. */
+export function ownFiles({ files, folder }: Project, manifests: readonly string[]): string[] {
+  const paths = files.list(folder)
+  const inner = paths
+    .filter((path) => manifests.includes(posix.basename(path)))
+    .map((path) => `${posix.dirname(path)}/`)
+    .filter((home) => home !== posix.join(folder || '.', '/') && !/(?:^|\/)test(?:s|ing)?\/$/.test(home))
+  return inner.length === 0 ? paths : paths.filter((path) => !inner.some((home) => path.startsWith(home)))
 }

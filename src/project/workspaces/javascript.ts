@@ -39,7 +39,7 @@ function buildsInItsTests(step: PlannedCommand, manifest: Manifest, tracked: Rea
   return (entries.length > 0 ? entries : ['index.js']).some((entry) => !tracked.has(posix.join(step.folder, entry)))
 }
 
-async function aliasesIn(files: Snapshot, paths: readonly string[]): Promise<Alias[]> {
+export async function aliasesIn(files: Snapshot, paths: readonly string[]): Promise<Alias[]> {
   const texts = [...files.read(paths)].filter(([, text]) => text.includes('"paths"'))
   if (texts.length === 0) return []
   const { parse } = await import('jsonc-parser')

@@ -6,7 +6,7 @@ import { foldersUp } from '../ecosystems/javascript/layout.js'
 import { joinFolders } from '../test-command/simple-commands.js'
 import { TYPESCRIPT_SETTINGS } from './javascript.js'
 import type { Mention } from './mentions.js'
-import type { Alias, Package, Workspace } from './workspace.js'
+import type { Alias, Package, Packages } from './workspace.js'
 
 /** A package, or a file outside every package, such as a helper that the tests share. */
 export type Place = Package | string
@@ -50,7 +50,7 @@ export class Names {
   readonly ownerOf: (path: string) => Package | undefined
   /** Matches each line of a package's file that may name another package. */
   readonly hint: RegExp
-  readonly #workspace: Workspace
+  readonly #workspace: Packages
   /** By each folder above them. */
   readonly #below: Map<string, Package[]>
   /** Files outside every package, by each path that leads to them. */
@@ -59,7 +59,7 @@ export class Names {
   /** What a word can start with and name something here. */
   readonly #starts: Set<string>
 
-  constructor(workspace: Workspace, paths: readonly string[]) {
+  constructor(workspace: Packages, paths: readonly string[]) {
     const { packages } = (this.#workspace = workspace)
     this.ownerOf = ownership(packages)
     this.#below = indexBy(packages, ({ folder }) => foldersUp(folder))

@@ -5,7 +5,7 @@ import { manifestPath, scriptsIn } from '../manifests.js'
 import { joinFolders } from '../test-command/simple-commands.js'
 import { type Mention, mentionsInCode, mentionsInShell } from './mentions.js'
 import { Names, type Place } from './names.js'
-import type { Package, Workspace } from './workspace.js'
+import type { Package, Packages } from './workspace.js'
 
 /** The files of a tree. `read` may leave out those that are no text. */
 export interface Sources {
@@ -23,7 +23,7 @@ function mentionsIn(path: string, text: string, hint: RegExp): Mention[] {
 }
 
 /** For each package, itself and all the packages that it leads to. `root` is the workspace's folder. */
-export function reachOf(workspace: Workspace, root: string, sources: Sources): Map<Package, Package[]> {
+export function reachOf(workspace: Packages, root: string, sources: Sources): Map<Package, Package[]> {
   const { packages } = workspace
   const paths = sources.paths.filter((path) => !PROSE.test(path))
   const names = new Names(workspace, paths)
@@ -35,6 +35,13 @@ export function reachOf(workspace: Workspace, root: string, sources: Sources): M
       pkg,
       new Set([...packages.filter(({ folder }) => pkg.needs.includes(folder)), ...nested, ...pkg.settingsFiles]),
     )
+  }
+  for (const pkg of packages) {
+    const file = posix.join(pkg.folder, 'commands')
+    const places = mentionsInShell(pkg.commands?.join('\n') ?? '').flatMap((mention) =>
+      names.placesOf({ ...mention, isInPath: true }, file, pkg.folder, root),
+    )
+    for (const place of places) leadsTo.get(pkg)?.add(place)
   }
   const follow = (path: string, mentions: readonly Mention[]): void => {
     const owner = names.ownerOf(path)

@@ -15,6 +15,8 @@ export interface Package {
   needs: string[]
   /** Files outside every package that its runner finds by itself, by looking upwards. */
   settingsFiles: string[]
+  /** The shell lines that test it, where its own files do not hold them. */
+  commands?: string[]
   isTested: boolean
   /** Its test script also builds what other packages import. */
   buildsInItsTests?: boolean
@@ -26,11 +28,14 @@ export interface Alias {
   path: string
 }
 
-export interface Workspace {
+export interface Packages {
   packages: Package[]
   aliases: Alias[]
   /** The shell lines that may run at the root before the packages' tests. */
   setUp: string[]
+}
+
+export interface Workspace extends Packages {
   /** What lies inside packages and bears on all of them, such as the dependencies that they share. */
   shared: unknown
   /** The suite for these packages alone, which may be no step at all. */

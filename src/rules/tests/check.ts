@@ -1,26 +1,35 @@
-import { GuardError } from '../../core/error.js'
-import { NOTHING_NEW, type RuleAnswer, verdictOf } from '../../core/report.js'
+import { type Finding, isOfSettings, NOTHING_NEW, type RuleAnswer, verdictOf } from '../../core/report.js'
 import type { RuleContext } from '../../core/rule.js'
 import { count } from '../../core/text.js'
-import { planSuite } from '../../project/test-command/plan.js'
 import type { SentRef } from '../../push/types.js'
-import type { SuiteJob } from '../../suite/job.js'
-import type { JudgedPush } from '../judged-push.js'
-import type { TestsValues } from './settings.js'
+import { isApproved } from '../../state/approvals.js'
+import type { JudgedPush, JudgedRef } from '../judged-push.js'
+import { TESTS_SETTINGS, type TestsValues } from './settings.js'
+import type { TestsJob } from './types.js'
 
 const ON_UPSTREAM = "the upstream's trunk already has it"
+const KEYS = Object.keys(TESTS_SETTINGS) as (keyof TestsValues)[]
 
-async function answerFor(job: SuiteJob<TestsValues>): Promise<RuleAnswer> {
+/** Once a person has approved the settings that a push brings, they count. Else one that mends a red run could never land. */
+function settingsFor(push: JudgedPush<TestsValues>, ref: JudgedRef<TestsValues>, { store }: RuleContext): TestsValues {
+  const { settings, tip } = ref
+  const held = ref.settingsFindings.filter(isOfSettings)
+  const isAllApproved = held.length > 0 && held.every((finding) => isApproved(store, finding))
+  const [own = settings] = isAllApproved ? push.settingsAt([tip.id]) : []
+  return push.isRange ? { ...own, testScope: 'all' } : own
+}
+
+/** For a push that is stopped under the old settings, and brings others. */
+function approvalNote(push: JudgedPush<TestsValues>, ref: JudgedRef<TestsValues>, used: TestsValues): Finding[] {
+  const [own = used] = ref.settingsFindings.some(isOfSettings) ? push.settingsAt([ref.tip.id]) : []
+  const waiting = KEYS.filter((key) => key !== 'testScope' && JSON.stringify(own[key]) !== JSON.stringify(used[key]))
+  const message = `this push changes ${waiting.join(' and ')}, which counts only once a person has approved it`
+  return waiting.length > 0 ? [{ rule: 'tests', level: 'note', message, fix: 'A person runs: npx guard allow' }] : []
+}
+
+async function answerFor(job: TestsJob): Promise<RuleAnswer> {
   if (job.ref.isOnUpstream) return { findings: [], skipped: ON_UPSTREAM }
-  try {
-    const plan = await planSuite(job.ref.files, job.folder, job.ref.settings.test)
-    if ('skipped' in plan) return { findings: [], skipped: plan.skipped }
-    return await (await import('./verdict.js')).testRef(job, plan.steps)
-  } catch (error) {
-    job.context.progress(undefined)
-    if (!(error instanceof GuardError)) throw error
-    return { findings: [{ rule: 'tests', level: 'error', message: error.message, fix: error.fix }] }
-  }
+  return (await import('./verdict.js')).testRef(job)
 }
 
 function summaryOf(tested: readonly RuleAnswer[]): string | undefined {
@@ -29,38 +38,37 @@ function summaryOf(tested: readonly RuleAnswer[]): string | undefined {
   return summaries.length <= 2 ? summaries.join('; ') || undefined : `${count(tested.length, 'tree')} passed`
 }
 
-/** Tests the tip of each ref that the push sends, once for each distinct tree. */
+/** Tests each tip that is new to its destination. */
 export async function checkTests(push: JudgedPush<TestsValues>, context: RuleContext): Promise<RuleAnswer> {
-  const { repo, folder } = push
+  const { repo, folder, isRange } = push
   const answers = new Map<string, RuleAnswer>()
   const refs: { sent: SentRef; answer: RuleAnswer }[] = []
-  for (const sent of push.sent) {
-    const { test, testSetup, testIn, knownFailures, flakyTests, testScope } = sent.settings
+  const pushed = [...push.sent, ...(push.republished ?? [])]
+  for (const sent of pushed) {
+    const settings = settingsFor(push, sent, context)
+    const isShared = pushed.some((other) => other !== sent && other.tip.tree === sent.tip.tree)
     const key = JSON.stringify([
       sent.tip.tree,
       sent.isOnUpstream,
-      test,
-      testSetup,
-      testIn,
-      flakyTests,
-      testScope,
-      knownFailures === 'allow' && sent.base.tree,
+      KEYS.map((name) => settings[name]),
+      isShared && sent.destination(),
     ])
-    const ref = push.isRange ? { ...sent, settings: { ...sent.settings, testScope: 'all' as const } } : sent
-    const answer = answers.get(key) ?? (await answerFor({ repo, folder, ref, context, isRange: push.isRange }))
+    const answer = answers.get(key) ?? (await answerFor({ repo, folder, ref: { ...sent, settings }, context, isRange }))
     answers.set(key, answer)
-    refs.push({ sent, answer })
+    const waiting = verdictOf(answer.findings) === 'pass' ? [] : approvalNote(push, sent, settings)
+    refs.push({ sent, answer: { ...answer, findings: [...answer.findings, ...waiting] } })
   }
+  const [first] = refs
+  if (!first) return { findings: [], ...NOTHING_NEW }
   const tested = [...answers.values()].filter(({ skipped }) => !skipped)
-  if (tested.length === 0) return { findings: [], ...(refs[0] ? { skipped: refs[0].answer.skipped } : NOTHING_NEW) }
   const findings = refs.flatMap(({ sent, answer }) => {
     // One ref's pass must not read as a pass of a ref that was not tested.
-    const skip =
-      answer.skipped && !sent.isOnUpstream
-        ? [{ rule: 'tests', level: 'note', message: `skipped: ${answer.skipped}` } as const]
-        : []
+    const isUntested = answer.skipped && tested.length > 0 && !sent.isOnUpstream
+    const skip = isUntested ? [{ rule: 'tests', level: 'note', message: `skipped: ${answer.skipped}` } as const] : []
     return [...answer.findings, ...skip].map((finding) => ({ ...finding, ref: sent.ref, commit: sent.tip.id }))
   })
+  const suites = answers.size === 1 ? first.answer.suites : undefined
+  if (tested.length === 0) return { ...first.answer, findings, suites }
   const counts = tested.flatMap(({ failing }) => failing ?? [])
-  return { findings, summary: summaryOf(tested), failing: counts.length > 0 ? Math.max(...counts) : undefined }
+  return { findings, suites, summary: summaryOf(tested), failing: counts.length > 0 ? Math.max(...counts) : undefined }
 }

@@ -1,68 +1,85 @@
 // Runs one suite on the pushed commit, and says what that means for the push.
 
-import { GuardError } from '../../core/error.js'
-import { verdictOf } from '../../core/report.js'
+import { type Finding, verdictOf } from '../../core/report.js'
 import { count } from '../../core/text.js'
-import { InstallFailed } from '../../suite/checkout/install-failure.js'
-import { notesOn } from '../../suite/notes.js'
-import { runAtTip } from '../../suite/run.js'
+import type { Failure } from '../../project/runners/types.js'
+import type { PlannedCommand } from '../../project/test-command/types.js'
+import { mayTryBuild, rememberGreen } from '../../suite/build.js'
+import { LockfileBehind } from '../../suite/checkout/install-failure.js'
+import { atTip } from '../../suite/run.js'
 import type { SuiteRun } from '../../suite/types.js'
-import { duration } from './answers.js'
-import { ranNoTests, standingsAtBase } from './base.js'
-import type { FailureAnswer } from './known-failures.js'
-import type { Part, Suite, SuiteAnswer } from './types.js'
+import { errorFinding, greenSummary, note } from './answers.js'
+import { ranNoTests } from './findings.js'
+import type { RedAnswer } from './red-run.js'
+import type { Part, SuiteAnswer, Tip } from './types.js'
 
-async function judgeRun(suite: Suite, run: SuiteRun, part: Part | undefined): Promise<FailureAnswer> {
-  if (run.end !== 0) return (await import('./known-failures.js')).judgeFailure(suite, run, !part)
+interface Attempt {
+  run: SuiteRun
+  /** The failures that passed on their second try. */
+  recovered: Failure[]
+}
+
+/** One run from the commit. With `retries`, the failing files then run once more by themselves. */
+function attempt(tip: Tip, steps: readonly PlannedCommand[], retries: boolean): Promise<Attempt> {
+  return atTip(tip, async (ready) => {
+    const run = await ready.run(steps)
+    if (run.end === 0 && !ready.isInPlace) rememberGreen(tip, steps)
+    const mayRecover = retries && typeof run.end === 'number' && run.end !== 0 && !run.hasUnnamedFailure
+    return { run, recovered: mayRecover ? await (await import('./second-try.js')).secondTry(tip, ready, run) : [] }
+  })
+}
+
+/** The one experiment: a suite that was never green here without its build is built, and run once more. */
+async function attemptWithBuildIfNeeded(tip: Tip, steps: readonly PlannedCommand[]): Promise<Attempt> {
+  const retries = tip.job.ref.settings.flakyTests === 'retry'
+  if (!(await mayTryBuild(tip, steps))) return attempt(tip, steps, retries)
+  const first = await attempt(tip, steps, retries && tip.job.ref.settings.testIn === 'place')
+  const { end, inPlace, isBeforeTests } = first.run
+  if (end === 0 || typeof end === 'string' || inPlace || isBeforeTests) return first
+  const built = await attempt({ ...tip, builds: true }, steps, retries)
+  if (!built.run.isBeforeTests) return { ...built, run: { ...built.run, wasBuilt: true } }
+  const output = `${first.run.output}\n$ ${built.run.command}\n${built.run.output}`
+  return { ...first, run: { ...first.run, output, failedBuild: built.run.command } }
+}
+
+async function judgeRun(tip: Tip, run: SuiteRun, part: Part | undefined): Promise<RedAnswer> {
+  if (run.end !== 0) return (await import('./red-run.js')).judgeRedRun(tip, run)
   // Only the whole suite can tell whether that is a fault.
   if (ranNoTests(run) && part) return { findings: [], skipped: `${run.command} ran no tests` }
-  if (ranNoTests(run)) return (await import('./no-tests.js')).judgeNoTests(suite, run)
-  const summary = run.passed === undefined ? duration(run.ms) : `${run.passed} passed, ${duration(run.ms)}`
-  // Nothing tells when borrowed output changes.
-  if (run.borrowed) return { findings: notesOn(run), summary }
-  return { findings: notesOn(run), summary, keptAs: part ? 'excuse' : 'pass' }
+  if (ranNoTests(run)) return (await import('./red-run.js')).judgeEmptyRun(tip, run)
+  return { findings: [], summary: greenSummary(run), isWholePass: !part }
 }
 
-async function runAndJudge(suite: Suite, part?: Part, isSecondTry = false): Promise<FailureAnswer & { run: SuiteRun }> {
-  // A second try must not be handed another push's first.
-  const run = await runAtTip(suite.job, part?.steps ?? suite.steps, undefined, isSecondTry)
-  const answer = await judgeRun(suite, run, part)
-  const summary = part && answer.summary ? `${part.said}: ${answer.summary}` : answer.summary
-  return { ...answer, summary, run }
-}
-
-async function withSecondTry(suite: Suite, part?: Part): Promise<SuiteAnswer> {
-  const first = await runAndJudge(suite, part)
-  const { blamed = [], run } = first
-  const mayRetry =
-    suite.job.ref.settings.flakyTests === 'retry' && typeof run.end === 'number' && !run.hasUnnamedFailure
-  if (!mayRetry || blamed.length === 0) return first
-  const { flakyNotes, passOnTheirOwn } = await import('./flaky.js')
-  if (!(await passOnTheirOwn(suite, blamed))) return first
+async function judgeWithSecondTry(tip: Tip, part: Part | undefined): Promise<RedAnswer & { run: SuiteRun }> {
+  const steps = part?.steps ?? tip.suite.steps
+  const { run, recovered } = await attemptWithBuildIfNeeded(tip, steps)
+  const first = { ...(await judgeRun(tip, run, part)), run }
+  const { blamed = [] } = first
+  if (blamed.length === 0 || !blamed.every((failure) => recovered.includes(failure))) return first
   // A test that passes only by itself is no flaky test, so the whole command decides.
-  const second = await runAndJudge(suite, part, true)
+  const again = (await attempt({ ...tip, builds: run.wasBuilt }, steps, false)).run
+  const second = { ...(await judgeRun(tip, again, part)), run: again }
   if (second.skipped) return first
   if (verdictOf(second.findings) !== 'pass') return second
-  const findings = [...second.findings, ...(await flakyNotes(suite.job, blamed))]
+  const findings = [...second.findings, ...(await (await import('./second-try.js')).flakyNotes(tip, blamed))]
   return { ...second, findings, summary: `${second.summary}, ${count(blamed.length, 'flaky test')}` }
 }
 
-async function judgeError(suite: Suite, error: GuardError): Promise<SuiteAnswer> {
-  if (suite.isNewlyFound && error instanceof InstallFailed && error.ecosystem === suite.ecosystem) {
-    const standings = await standingsAtBase(suite)
-    const { whyUnusable } = await import('./known-failures.js')
-    if (standings.every(({ isAbsent }) => isAbsent) || whyUnusable(standings))
-      return { findings: [], skipped: error.message }
-  }
-  return { findings: [{ rule: 'tests', level: 'error', message: error.message, fix: error.fix }] }
-}
-
 /** Runs all the suite's tests, or a `part` of them. */
-export async function judgeSuite(suite: Suite, part?: Part): Promise<SuiteAnswer> {
+export async function judgeSuite(given: Tip, part?: Part): Promise<SuiteAnswer> {
+  const notes = new Map<string, Finding>()
+  const tip = { ...given, onNote: (message: string) => void notes.set(message, note(message)) }
   try {
-    return await withSecondTry(suite, part)
+    const { blamed, ...answer } = await judgeWithSecondTry(tip, part)
+    const { run } = answer
+    if (run.inPlace) tip.onNote(`the suite ran in your working tree, because ${run.inPlace}`)
+    const findings = blamed
+      ? await (await import('./advice.js')).withAdvice(tip, answer.findings, run, blamed)
+      : answer.findings
+    const summary = part && answer.summary ? `${part.said}: ${answer.summary}` : answer.summary
+    return { ...answer, summary, findings: [...findings, ...notes.values()] }
   } catch (error) {
-    if (!(error instanceof GuardError)) throw error
-    return judgeError(suite, error)
+    if (!(error instanceof LockfileBehind)) throw error
+    return { findings: [{ ...errorFinding(error), level: 'block' }] }
   }
 }

@@ -1,28 +1,20 @@
-// In a workspace, only the packages that a change can reach are tested. docs/workspaces.md describes it.
+// In a workspace, only the packages that a change can reach are tested.
 
-import { GuardError } from '../../core/error.js'
 import { count } from '../../core/text.js'
 import { workspaceOf } from '../../project/workspaces/index.js'
 import type { Package, Workspace } from '../../project/workspaces/workspace.js'
 import { inputsIn, type Reach, reachIn } from '../../suite/package-inputs.js'
 import { packagePasses } from '../../suite/package-passes.js'
-import { basesOf, ranNoTests } from './base.js'
+import { baseOf } from './base.js'
+import { ranNoTests } from './findings.js'
 import { judgeSuite } from './judge-suite.js'
-import type { Part, Suite, SuiteAnswer } from './types.js'
+import type { Part, SuiteAnswer, Tip } from './types.js'
 
-/** For each published commit that the ref stands on, the inputs that the packages have there. */
-async function publishedInputs({ job, steps }: Suite, reach: Reach): Promise<Map<Package, string>[]> {
-  const found: Map<Package, string>[] = []
-  for (const { files } of basesOf(job)) {
-    try {
-      const workspace = await workspaceOf({ files, folder: job.folder }, steps)
-      if (workspace) found.push(inputsIn(job.repo, files.tree, workspace, reach))
-    } catch (error) {
-      // A manifest that is broken there only means that nothing can be left out.
-      if (!(error instanceof GuardError)) throw error
-    }
-  }
-  return found
+/** The inputs that the packages have on the destination branch. */
+async function inputsAtBase(tip: Tip, reach: Reach): Promise<Map<Package, string> | undefined> {
+  const base = await baseOf(tip)
+  const workspace = base && (await workspaceOf({ files: base.files, folder: base.suite.folder }, tip.suite.steps))
+  return base && workspace && inputsIn(tip.job.repo, base.files.tree, workspace, reach)
 }
 
 /** The packages, and those without which they would not run as they do in the whole suite. */
@@ -33,26 +25,25 @@ function withCompanions(workspace: Workspace, reach: Reach, packages: readonly P
 }
 
 /** Undefined where the suite is not that of a workspace's packages. */
-export async function judgePackages(suite: Suite): Promise<SuiteAnswer | undefined> {
-  const { repo, folder, ref } = suite.job
-  const workspace = await workspaceOf({ files: ref.files, folder }, suite.steps)
+export async function judgePackages(tip: Tip): Promise<SuiteAnswer | undefined> {
+  const { repo, ref } = tip.job
+  const { folder, setup = '' } = tip.suite
+  const workspace = await workspaceOf({ files: ref.files, folder }, tip.suite.steps)
   const tested = workspace?.packages.filter(({ isTested }) => isTested) ?? []
   if (!workspace || tested.length === 0) return undefined
-  const setUp = [...workspace.setUp, ref.settings.testSetup ?? '']
+  const setUp = [...workspace.setUp, setup]
   const reach = reachIn(repo, ref.files.tree, { ...workspace, setUp }, folder)
   const inputs = inputsIn(repo, ref.files.tree, workspace, reach)
-  const passes = await packagePasses(suite, inputs)
+  const passes = await packagePasses(tip, inputs)
   const unproven = tested.filter((pkg) => !passes.has(pkg))
-  const changedSince = (await publishedInputs(suite, reach)).map((old) =>
-    unproven.filter((pkg) => old.get(pkg) !== inputs.get(pkg)),
-  )
-  const [reached = unproven] = changedSince.toSorted((a, b) => a.length - b.length)
+  const old = await inputsAtBase(tip, reach)
+  const reached = unproven.filter((pkg) => old?.get(pkg) !== inputs.get(pkg))
   const chosen = withCompanions(workspace, reach, reached)
 
   const judge = async (packages: readonly Package[], part?: Part): Promise<SuiteAnswer> => {
-    const answer = await judgeSuite(suite, part)
+    const answer = await judgeSuite(tip, part)
     const { run } = answer
-    if (run && !ranNoTests(run)) await passes.keep(run.end === 0 ? packages : workspace.passedIn(run, packages), run)
+    if (run && !ranNoTests(run)) passes.keep(run.end === 0 ? packages : workspace.passedIn(run, packages), run)
     return answer
   }
   if (chosen.length === tested.length) return judge(tested)

@@ -2,7 +2,7 @@
 
 import { posix } from 'node:path'
 import { count } from '../../core/text.js'
-import { changedFilesOf } from '../../git/changes.js'
+import { changedFiles } from '../../git/changes.js'
 import type { FileChange } from '../../git/types.js'
 import { runnerCall } from '../../project/runners/call.js'
 import { choosesForItself } from '../../project/runners/choosing.js'
@@ -16,11 +16,12 @@ import {
   simpleCommands,
 } from '../../project/test-command/simple-commands.js'
 import type { PlannedCommand } from '../../project/test-command/types.js'
-import { runAtTip } from '../../suite/run.js'
+import { atTip } from '../../suite/run.js'
 import type { SuiteRun } from '../../suite/types.js'
-import { basesOf, ranNoTests } from './base.js'
+import { baseOf } from './base.js'
+import { ranNoTests } from './findings.js'
 import { judgeSuite } from './judge-suite.js'
-import type { Suite, SuiteAnswer, TestsJob } from './types.js'
+import type { SuiteAnswer, Tip } from './types.js'
 
 /** The runner is asked about each one, and for more than these the whole suite is likely to be quicker. */
 const MAX_MODULES = 8
@@ -30,15 +31,8 @@ const NO_TITLE = '(?!)'
 /** cmd.exe expands %NAME% even between quotes. */
 const UNSAFE = /[%!"]/
 
-/** From the published commit that is nearest, and never from a merge made in memory. */
-function changesOf(job: TestsJob): FileChange[] {
-  const pairs = basesOf(job).map(({ files }) => [files.tree, job.ref.files.tree] as const)
-  return changedFilesOf(job.repo, pairs).toSorted((a, b) => a.length - b.length)[0] ?? []
-}
-
 /** The changed files from the step's folder, if each is a script in that folder that is still there. */
-function changedScripts(job: TestsJob, { folder }: PlannedCommand): string[] | undefined {
-  const changes = changesOf(job)
+function changedScripts(changes: readonly FileChange[], { folder }: PlannedCommand): string[] | undefined {
   const files = changes.map(({ path }) => posix.relative(`/${folder}`, `/${path}`))
   const isScript = (file: string): boolean => SCRIPT.test(file) && !file.startsWith('../') && !UNSAFE.test(file)
   const isUsable = changes.every(({ after }) => after) && files.every(isScript)
@@ -57,7 +51,7 @@ function stepWith({ folder, ecosystem }: PlannedCommand, line: string): PlannedC
 
 /** Whether some test imports each module. A config file, or a script that tests start as a program, is imported by none. */
 async function areImported(
-  { job }: Suite,
+  tip: Tip,
   step: PlannedCommand,
   call: SimpleCommand,
   modules: readonly string[],
@@ -65,16 +59,14 @@ async function areImported(
   const questions = modules.map((file) =>
     stepWith(step, commandText(call, [...(relatedWords(call.words, [file]) ?? []), '-t', NO_TITLE])),
   )
-  const { isKnown } = await runAtTip(job, questions, async (checkout) => {
-    const ask = async (at: number): Promise<SuiteRun & { isKnown: boolean }> => {
-      const run = await checkout.run(questions.slice(at, at + 1))
-      const isFound = run.end === 0 && !foundNoTests(run.output)
+  return atTip(tip, async (ready) => {
+    for (const question of questions) {
+      const run = await ready.run([question])
       // A question that fails is no failure of the commit: the whole suite will tell.
-      return isFound && at + 1 < questions.length ? ask(at + 1) : { ...run, end: 0, isKnown: isFound }
+      if (run.end !== 0 || foundNoTests(run.output)) return false
     }
-    return ask(0)
+    return true
   })
-  return isKnown
 }
 
 /** A failure that names no test may be the narrowing's own, as under a floor for coverage. */
@@ -84,18 +76,19 @@ function isInDoubt(run: SuiteRun): boolean {
 }
 
 /** Undefined where the whole suite has to run. */
-export async function judgeRelated(suite: Suite): Promise<SuiteAnswer | undefined> {
-  const [step, another] = suite.steps
+export async function judgeRelated(tip: Tip): Promise<SuiteAnswer | undefined> {
+  const [step, another] = tip.suite.steps
   const call = step && !another ? callIn(step) : undefined
-  const files = step && call && changedScripts(suite.job, step)
+  const base = call && (await baseOf(tip))
+  const files = step && base && changedScripts(changedFiles(tip.job.repo, base.files.tree, tip.files.tree), step)
   const words = call && files && relatedWords(call.words, files)
   if (!step || !call || !files || !words) return undefined
   // For a single file the run itself tells.
   const modules = files.length > 1 ? files.filter((file) => !NAMED_TEST.test(file)) : []
   if (modules.length > MAX_MODULES) return undefined
-  if (modules.length > 0 && !(await areImported(suite, step, call, modules))) return undefined
+  if (modules.length > 0 && !(await areImported(tip, step, call, modules))) return undefined
   const line = rewriteLine(step.does, ({ pos }) => (pos === call.pos ? commandText(call, words) : undefined))
   const said = `only those related to ${count(files.length, 'changed file')}`
-  const answer = await judgeSuite(suite, { steps: [stepWith(step, line)], said })
+  const answer = await judgeSuite(tip, { steps: [stepWith(step, line)], said })
   return answer.run && isInDoubt(answer.run) ? undefined : answer
 }

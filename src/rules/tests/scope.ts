@@ -1,18 +1,47 @@
-// How much of a suite a push waits for. docs/test-scope.md describes it.
+// Runs as much of a suite as the push has to wait for, and remembers a pass.
 
-import { differsOnlyInUnread } from '../../suite/unread.js'
-import type { Suite, SuiteAnswer } from './types.js'
+import { fingerprint } from '../../state/store.js'
+import { conditionsOf } from '../../suite/conditions.js'
+import { durationOf } from '../../suite/memory.js'
+import { keepPass } from '../../suite/passes.js'
+import { sharedAnswer } from '../../suite/shared-answer.js'
+import { LONG_RUN_MS, longRunNote } from './answers.js'
+import { judgeSuite } from './judge-suite.js'
+import { judgePackages } from './packages.js'
+import type { SuiteAnswer, Tip } from './types.js'
 
-// What runs a suite is loaded late: a push of unread prose needs none of it.
-async function judgePart(suite: Suite): Promise<SuiteAnswer | undefined> {
-  const { testScope } = suite.job.ref.settings
+async function judgePart(tip: Tip): Promise<SuiteAnswer | undefined> {
+  const { testScope } = tip.job.ref.settings
   if (testScope === 'all') return undefined
-  if (await differsOnlyInUnread(suite, suite.job.ref.files))
-    return { findings: [], skipped: 'no test reads the changed files' }
-  const ofPackages = await (await import('./packages.js')).judgePackages(suite)
-  return ofPackages ?? (testScope === 'related' ? (await import('./related.js')).judgeRelated(suite) : undefined)
+  const ofPackages = await judgePackages(tip)
+  return ofPackages ?? (testScope === 'related' ? (await import('./related.js')).judgeRelated(tip) : undefined)
 }
 
-export async function judgeInScope(suite: Suite): Promise<SuiteAnswer> {
-  return (await judgePart(suite)) ?? (await import('./judge-suite.js')).judgeSuite(suite)
+/** The run itself is left behind here, since its output is not masked. */
+async function judgeAndRemember(tip: Tip): Promise<SuiteAnswer & { hasTimedOut: boolean }> {
+  const { run, ...answer } = (await judgePart(tip)) ?? (await judgeSuite(tip))
+  const hasTimedOut = run?.end === 'timeout'
+  if (run?.end === 0) durationOf(tip.job.context.store, tip.suite).keep(run.ms)
+  const isKept = run && answer.isWholePass && (await keepPass(tip, run))
+  const notes = isKept && run.ms >= LONG_RUN_MS ? [longRunNote(run.ms)] : []
+  return { ...answer, findings: [...answer.findings, ...notes], hasTimedOut }
+}
+
+export async function testSuite(tip: Tip): Promise<SuiteAnswer> {
+  const { ref, context } = tip.job
+  const { knownFailures, flakyTests, testScope } = ref.settings
+  const asked = [knownFailures, flakyTests, testScope, !context.agent]
+  const key = fingerprint(
+    tip.files.tree,
+    await conditionsOf(tip),
+    knownFailures === 'allow' && ref.destination(),
+    asked,
+  )
+  // At its low priority, a run ahead may have needed more time than a push would.
+  return sharedAnswer(
+    tip,
+    key,
+    () => judgeAndRemember(tip),
+    ({ hasTimedOut }) => !(context.isAhead && hasTimedOut),
+  )
 }

@@ -1,7 +1,6 @@
 import * as v from 'valibot'
 import { neitherIsStricter, setting, strictestFirst, type ValuesOf } from '../../settings/setting.js'
-
-const command = v.pipe(v.string(), v.regex(/\S/, 'some text'))
+import { command, globs, seconds, suitesSetting } from './suites-setting.js'
 
 export const TESTS_SETTINGS = {
   test: setting({
@@ -15,18 +14,36 @@ export const TESTS_SETTINGS = {
     stricter: (before, after) => (after === false ? before : after),
     isLoosened: (before, after) => before !== false && before !== after,
     loosenedMessage: 'the test command was changed',
+    loosenedKind: 'test command changed',
   }),
   testSetup: setting({
     schema: v.optional(
       v.pipe(
         command,
-        v.description('A command that runs before the suite. Default: the build script, if the suite needs it.'),
+        v.description('A command that runs before the suite. Default: the build script, if a found suite needs it.'),
       ),
     ),
     stricter: neitherIsStricter,
     // It can rewrite any test before that runs.
     isLoosened: (before, after) => after !== undefined && before !== after,
     loosenedMessage: 'the command that runs before the suite was changed',
+    loosenedKind: 'test command changed',
+  }),
+  suites: suitesSetting,
+  testCopy: setting({
+    schema: v.optional(
+      v.pipe(globs, v.description('Globs of ignored files, or paths beside the repository, that the suite needs.')),
+      [],
+    ),
+    stricter: neitherIsStricter,
+  }),
+  testKeep: setting({
+    schema: v.optional(v.pipe(globs, v.description('Ignored folders that last from one run to the next.')), []),
+    stricter: (before, after) => after.filter((glob) => before.includes(glob)),
+  }),
+  testParallel: setting({
+    schema: v.optional(v.pipe(v.boolean(), v.description('Suites of this clone may run at the same time.')), false),
+    stricter: neitherIsStricter,
   }),
   testIn: strictestFirst(
     ['checkout', 'place'],
@@ -38,21 +55,13 @@ export const TESTS_SETTINGS = {
     stricter: neitherIsStricter,
   }),
   testTimeout: setting({
-    schema: v.optional(
-      v.pipe(
-        v.number(),
-        v.gtValue(0, 'a number of seconds above 0'),
-        v.maxValue(86_400, 'at most 86400 seconds'),
-        v.description('Seconds that the suite may run.'),
-      ),
-      600,
-    ),
+    schema: v.optional(v.pipe(seconds, v.description('Seconds that a suite may run.')), 600),
     stricter: neitherIsStricter,
   }),
   knownFailures: strictestFirst(
     ['block', 'allow'],
     'block',
-    'allow: tests that already fail at the base do not block.',
+    'allow: tests that also fail on the destination branch do not block.',
   ),
   flakyTests: strictestFirst(['block', 'retry'], 'retry', 'block: a test that fails gets no second try.'),
   testScope: strictestFirst(

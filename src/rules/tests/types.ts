@@ -1,13 +1,13 @@
 import type { RuleAnswer } from '../../core/report.js'
 import type { PlannedCommand } from '../../project/test-command/types.js'
-import type { SuiteJob } from '../../suite/job.js'
-import type { Suite as AnySuite } from '../../suite/suites.js'
+import type { Subject, SuiteJob } from '../../suite/job.js'
 import type { SuiteRun } from '../../suite/types.js'
 import type { TestsValues } from './settings.js'
 
 export type TestsJob = SuiteJob<TestsValues>
 
-export type Suite = AnySuite<TestsJob>
+/** One suite, at the tip of a pushed ref. */
+export type Tip = Subject<TestsValues>
 
 /** Some of a suite's tests. */
 export interface Part {
@@ -17,9 +17,10 @@ export interface Part {
 }
 
 export interface SuiteAnswer extends RuleAnswer {
-  /** `pass`: a whole, green run. `excuse`: the push may go on this base. Absent where the next push has to try again. */
-  keptAs?: 'pass' | 'excuse'
+  /** The run that decided. */
   run?: SuiteRun
-  /** The ids of the failures that the base has too. */
+  /** All the suite's tests ran, and passed. */
+  isWholePass?: boolean
+  /** The ids of the failures that the destination has too. */
   known?: string[]
 }

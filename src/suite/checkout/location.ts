@@ -1,21 +1,20 @@
 // Where a clone's checkouts lie. Never below the working tree or .git: Node would find the user's packages by looking upwards.
 
-import { accessSync, constants, existsSync, lstatSync, mkdirSync, statSync } from 'node:fs'
+import { accessSync, constants, existsSync, mkdirSync, statSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, sep } from 'node:path'
 import type { Environment } from '../../core/context.js'
 import { GuardError, messageOf } from '../../core/error.js'
 import type { Repo } from '../../git/types.js'
+import { isInside, isPrivate, namesIn, realPath, writeJson } from '../../host/files.js'
 import { homeFolder, tempFolder } from '../../host/user-folders.js'
 import { fingerprint } from '../../state/store.js'
-import { isInside, realPath } from './paths.js'
-import { writeJson } from './record.js'
 
 /** No checkout can be made, for a reason that lies with the machine and not with the commit. */
 export class NoCheckout extends GuardError {
-  constructor(cause: string) {
+  constructor(readonly why: string) {
     super(
-      `the guard's checkout could not be made: ${cause}`,
-      'Make room there (npx guard clean frees some), or point XDG_CACHE_HOME at a folder that you can write to. Then push again.',
+      `the guard's checkout could not be made: ${why}`,
+      'Make room there (npx guard clean frees some), or point XDG_CACHE_HOME at a folder that you can write to. Then push again. To run the suite in your working tree instead, set testIn to "place".',
     )
   }
 }
@@ -39,13 +38,6 @@ export function cloneName(repo: Repo): string {
   return fingerprint(realPath(repo.commonDir)).slice(0, 12)
 }
 
-/** Whether a folder exists that only this user can enter. Windows has no user ids, and both folders are private there. */
-export function isPrivate(folder: string): boolean {
-  if (!existsSync(folder)) return false
-  const stats = lstatSync(folder)
-  return stats.isDirectory() && (!process.getuid || (stats.uid === process.getuid() && (stats.mode & 0o077) === 0))
-}
-
 function makePrivate(folder: string): void {
   let existing = folder
   while (!existsSync(existing) && existing !== dirname(existing)) existing = dirname(existing)
@@ -59,20 +51,25 @@ function makePrivate(folder: string): void {
 
 /** Express serves files through `send`, which answers 404 for any path that leads through a folder such as `.cache`. */
 const REFUSE_HIDDEN_FOLDERS = ['node_modules/send', 'node_modules/.pnpm/node_modules/send']
+const MAX_PROJECTS = 100
 
-function foldersFor(repo: Repo, env: Environment): string[] {
+export function foldersFor(repo: Repo, env: Environment): string[] {
   const folders = checkoutFolders(env)
-  const isRefused = workingTreesOf(repo).some((tree) =>
-    REFUSE_HIDDEN_FOLDERS.some((path) => existsSync(join(tree, path))),
-  )
+  const projects = workingTreesOf(repo).flatMap((tree) => [
+    tree,
+    ...namesIn(tree)
+      .slice(0, MAX_PROJECTS)
+      .map((name) => join(tree, name)),
+  ])
+  const isRefused = projects.some((project) => REFUSE_HIDDEN_FOLDERS.some((path) => existsSync(join(project, path))))
   const hiddenness = (folder: string): number => Number(realPath(folder).includes(`${sep}.`))
   return isRefused ? folders.toSorted((a, b) => hiddenness(a) - hiddenness(b)) : folders
 }
 
 /** Makes the folder of this clone's checkouts, and notes that it is in use. */
-export function openCloneFolder(repo: Repo, env: Environment): string {
+export function openCloneFolder(repo: Repo, env: Environment, among = foldersFor(repo, env)): string {
   const causes: string[] = []
-  for (const folder of foldersFor(repo, env)) {
+  for (const folder of among) {
     try {
       if (workingTreesOf(repo).some((tree) => isInside(tree, realPath(folder))))
         throw new Error(`${folder} is inside the working tree`)
@@ -91,10 +88,10 @@ export function openCloneFolder(repo: Repo, env: Environment): string {
 
 /**
  * A checkout's root. It is named like the main working tree, since tools name things after it, and lies deep enough in
- * its slot for dependencies such as `file:../../lib` to be copied beside it.
+ * its slot for paths such as `../../lib` to be copied beside it.
  */
-export function rootIn(slot: string, repo: Repo, outside: readonly string[]): string {
+export function rootIn(slot: string, repo: Repo, copied: readonly string[]): string {
   const names = (workingTreesOf(repo).at(-1) ?? repo.commonDir).split(sep).slice(1)
-  const climbs = outside.map((path) => path.split('/').lastIndexOf('..') + 1)
+  const climbs = new Set(copied.map((path) => path.split('/').lastIndexOf('..') + 1))
   return join(slot, 'files', ...names.slice(-Math.max(1, ...climbs)).map((name) => name || 'root'))
 }

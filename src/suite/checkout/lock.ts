@@ -5,9 +5,8 @@ import { randomUUID } from 'node:crypto'
 import { existsSync, mkdirSync, readlinkSync, renameSync, rmdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs'
 import { hostname } from 'node:os'
 import { join } from 'node:path'
+import { namesIn, readJson, statsOf, unlessUnreadable } from '../../host/files.js'
 import { isAlive } from '../../host/processes.js'
-import { namesIn, statsOf, unlessUnreadable } from './paths.js'
-import { readJson } from './record.js'
 
 const HEARTBEAT_MS = 5000
 /** A process id may have been used again, or be another container's. A long copy holds the heartbeat up. */

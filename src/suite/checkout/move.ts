@@ -1,114 +1,119 @@
-// Brings a checkout to a commit: the files that differ are rewritten, and what earlier runs left is removed.
+// Brings a checkout to a commit, and leaves it with nothing but that commit's files.
 
 import { mkdirSync } from 'node:fs'
-import { basename, join } from 'node:path'
-import { setTimeout as sleep } from 'node:timers/promises'
+import { basename, dirname, join } from 'node:path'
 import { GuardError } from '../../core/error.js'
 import { changedFiles } from '../../git/changes.js'
 import { checkOut, restorePaths, touchedIn, untrackedIn } from '../../git/checkout.js'
 import { type GitConfig, readConfig } from '../../git/repo.js'
+import { branchOf } from '../../git/types.js'
+import { namesIn, remove, statsOf } from '../../host/files.js'
 import { fingerprint } from '../../state/store.js'
-import { ignoredOf } from './ignored-files.js'
-import type { Kind } from './names.js'
-import { kindsAmong } from './outputs.js'
-import { remove, statsOf } from './paths.js'
-import { emptyRecord, writeRecord } from './record.js'
-import type { Visit } from './types.js'
+import type { Copy } from '../ignored-files.js'
+import { runOptionsOf, type Subject } from '../job.js'
+import { removeCopies } from './copies.js'
+import { rootIn } from './location.js'
+import { type Checkout, readRecord, writeRecord } from './record.js'
+import { putAway } from './shelves.js'
+import { recover, scratchIn } from './upkeep.js'
 
 /** After a change to these, files that git takes for unchanged would be written differently. */
 const DECIDES_HOW_FILES_ARE_WRITTEN = {
   files: ['.gitattributes', '.gitmodules'],
   settings: /^filter\.|^core\.(?:autocrlf|eol|symlinks)$/,
 }
-/** File systems take their times from a clock that lags by a tick. */
-const CLOCK_TICK_MS = 20
 /** Git matches each named path against every tracked file, so for more than these it is quicker to name none. */
 const MAX_NAMED = 20
 
 /** What lies in the checkout that git does not track, from the root. A folder stands for all that is in it. */
-export function untrackedOf({ job, slot, root, record }: Visit): string[] {
-  return ['', ...record.submodules].flatMap((folder) => untrackedIn(job.repo, { root, indexes: slot }, folder))
+export function untrackedOf({ subject, slot, root, record }: Checkout): string[] {
+  return ['', ...record.submodules].flatMap((folder) => untrackedIn(subject.job.repo, { root, indexes: slot }, folder))
 }
 
-/** Removes all that is untracked, but for the dependencies and the given kinds. Returns what it kept of those kinds. */
-function sweep(visit: Visit, kinds: readonly (Kind | undefined)[]): string[] {
-  const { names, entries } = ignoredOf(visit.job)
-  const { installed, needed } = visit.record
-  // These are made equal to the working tree's before the run.
-  const copied = entries.filter(({ path, kind, small }) => small || (kind !== 'built' && needed.includes(path)))
-  const owned = new Set([...Object.values(installed).flatMap(({ paths }) => paths), ...copied.map(({ path }) => path)])
-  const others = untrackedOf(visit).filter((path) => !owned.has(path))
-  const kindOf = kindsAmong(visit.files, names, others)
-  const isKept = (path: string): boolean => kinds.includes(kindOf(path))
-  for (const path of others) if (!isKept(path)) remove(join(visit.root, path))
-  return others.filter(isKept)
+/** Removes all that git does not track, in the checkout and beside it. */
+function sweep(checkout: Checkout, untracked = untrackedOf(checkout)): void {
+  const { slot, root } = checkout
+  for (const path of untracked) remove(join(root, path))
+  for (let own = root; own !== join(slot, 'files'); own = dirname(own)) {
+    for (const name of namesIn(dirname(own))) if (name !== basename(own)) remove(join(dirname(own), name))
+  }
 }
 
-/** Python and some makes compare whole seconds, so a file is never rewritten in the second in which the last run ended. */
-async function leaveSecondOf(time: number): Promise<void> {
-  const wait = (Math.floor(time / 1000) + 1) * 1000 + CLOCK_TICK_MS - Date.now()
-  if (wait > 0) await sleep(Math.min(wait, 1000 + CLOCK_TICK_MS))
-}
-
-function write(visit: Visit, config: GitConfig, outdated?: readonly string[]): void {
-  const { job, slot, root, files, head, restored, record } = visit
+function write(checkout: Checkout, config: GitConfig, outdated?: readonly string[]): void {
+  const { subject, slot, root, record } = checkout
+  const { job, files, head, restored } = subject
   const place = { root, indexes: slot }
-  record.submodules = checkOut(job.repo, config, { head, tree: files.tree, outdated }, place)
+  const commit = { head, branch: branchOf(job.ref.ref), tree: files.tree, outdated }
+  record.submodules = checkOut(job.repo, config, commit, place)
   if (restored?.paths.length) restorePaths(job.repo, place, restored.tree, restored.paths)
 }
 
-/** False when the checkout has to be made anew. */
-async function update(visit: Visit, config: GitConfig, endedAt: number | undefined): Promise<boolean> {
-  const { job, slot, root, files, restored, record } = visit
-  if (!record.tree || !statsOf(root)?.isDirectory()) return false
-  const changes = record.tree === files.tree ? [] : changedFiles(job.repo, record.tree, files.tree)
+/** Rewrites only the files that differ. False when the checkout has to be made anew. */
+async function update(checkout: Checkout, config: GitConfig): Promise<boolean> {
+  const { subject, slot, root, record, movedFrom } = checkout
+  const { job, files, restored } = subject
+  if (!movedFrom || !statsOf(root)?.isDirectory()) return false
+  const changes = movedFrom === files.tree ? [] : changedFiles(job.repo, movedFrom, files.tree)
   if (changes.some(({ path }) => DECIDES_HOW_FILES_ARE_WRITTEN.files.includes(basename(path)))) return false
-  // A compiler keeps the output of a source that is gone, and a run that was killed may have left half a file.
-  if (!endedAt || restored || changes.some(({ after }) => !after)) record.outputOf = undefined
-  const kinds: Kind[] = [
-    'selfChecking',
-    ...(endedAt ? ['caches' as const] : []),
-    ...(record.outputOf ? ['built' as const] : []),
-  ]
   const isReshaped =
     !!restored || record.isMixed || changes.some(({ before, after }) => !before || !after || before.mode !== after.mode)
   const looking = isReshaped ? undefined : touchedIn(job.repo, { root, indexes: slot })
-  const kept = sweep(visit, kinds)
+  // A daemon may have written here since the last run.
+  if (!isReshaped) sweep(checkout)
   const touched = await looking
   const outdated = touched && [...new Set([...touched, ...changes.map(({ path }) => path)])]
-  if (kept.length > 0 && outdated?.length !== 0) await leaveSecondOf(endedAt ?? Date.now())
-  // A kill halfway leaves files of two trees, which only a new checkout is sure to mend.
-  writeRecord(slot, { ...record, tree: undefined })
-  write(visit, config, outdated && outdated.length <= MAX_NAMED ? outdated : undefined)
-  // A folder that was all untracked may be tracked now, and the other way round.
-  if (isReshaped) sweep(visit, kinds)
+  write(checkout, config, outdated && outdated.length <= MAX_NAMED ? outdated : undefined)
+  // What was tracked may be untracked now, as is the folder of a submodule that is gone.
+  if (isReshaped) sweep(checkout)
   return true
 }
 
-/** Returns true when the checkout is new. */
-export async function moveCheckout(visit: Visit): Promise<boolean> {
-  const { job, slot, root, files, restored, record } = visit
+function isOfTheCheckout(error: unknown): boolean {
+  return error instanceof GuardError || (error as NodeJS.ErrnoException).syscall !== undefined
+}
+
+export async function moveCheckout(subject: Subject, slot: string, copies: readonly Copy[]): Promise<Checkout> {
+  const { job, files, restored } = subject
+  recover(slot)
+  const root = rootIn(
+    slot,
+    job.repo,
+    copies.map(({ path }) => path),
+  )
+  const found = readRecord(slot)
+  // What was installed names the checkout's path.
+  if (found?.root !== root) remove(slot)
+  const record = found?.root === root ? found : { root, submodules: [], shelves: {}, copies: [] }
+  // While this folder is there the checkout is in use, or its run was killed.
+  mkdirSync(scratchIn(slot), { recursive: true })
+  const options = { ...runOptionsOf(subject), scratch: scratchIn(slot) }
+  const checkout = { subject, slot, root, record, options, movedFrom: record.tree }
   const config = readConfig(job.repo)
   const filters = fingerprint([...config].filter(([key]) => DECIDES_HOW_FILES_ARE_WRITTEN.settings.test(key)))
-  const { endedAt } = record
-  const mayUpdate = record.root === root && record.filters === filters
-  record.endedAt = undefined
-  if (mayUpdate) writeRecord(slot, record)
   const isUpdated =
-    mayUpdate &&
-    (await update(visit, config, endedAt).catch((error: unknown) => {
-      if (error instanceof GuardError || (error as NodeJS.ErrnoException).syscall) return false
-      throw error
-    }))
+    record.filters === filters &&
+    (await update(checkout, config).catch((error: unknown) => (isOfTheCheckout(error) ? false : Promise.reject(error))))
   if (!isUpdated) {
-    visit.options.progress(`${visit.options.label}: making the guard's checkout`)
-    remove(join(slot, 'record.json'))
-    remove(slot)
+    options.progress(`${options.label}: making the guard's checkout`)
+    for (const name of namesIn(slot)) if (/^(?:files|index-.*)$/.test(name)) remove(join(slot, name))
     mkdirSync(root, { recursive: true })
-    Object.assign(record, emptyRecord(root), { outputOf: undefined })
-    write(visit, config)
+    write(checkout, config)
   }
   Object.assign(record, { tree: files.tree, isMixed: !!restored, filters })
-  writeRecord(slot, record)
-  return !isUpdated
+  writeRecord(checkout)
+  return checkout
+}
+
+/** Takes the copies away, and all that the run wrote but for what lasts. Where that fails, the checkout is made anew. */
+export function closeCheckout(checkout: Checkout): void {
+  try {
+    removeCopies(checkout)
+    putAway(checkout)
+    sweep(checkout, checkout.leftByRun)
+    writeRecord(checkout)
+    remove(scratchIn(checkout.slot))
+  } catch (error) {
+    if (!isOfTheCheckout(error)) throw error
+    recover(checkout.slot)
+  }
 }

@@ -4,12 +4,17 @@ import { lutimesSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { changedFiles } from '../../git/changes.js'
 import type { Oid } from '../../git/types.js'
+import { readJson, statsOf, unlessUnreadable, writeJson } from '../../host/files.js'
 import { isProse } from '../../project/prose.js'
 import { choosesForItself } from '../../project/runners/choosing.js'
-import { fingerprint } from '../../state/store.js'
-import { statsOf, unlessUnreadable } from './paths.js'
-import { readJson, writeJson } from './record.js'
-import type { Visit, Watch } from './types.js'
+import type { SuiteRun } from '../types.js'
+import type { Checkout } from './record.js'
+
+export interface Watch {
+  /** What the runs have shown so far. */
+  seen(): Pick<SuiteRun, 'unread' | 'startedGit'>
+  end(): void
+}
 
 /** Git takes a file whose times were set for changed, and writes it again at the next push. */
 const MAX_WATCHED = 1000
@@ -20,8 +25,8 @@ interface Reads {
   unread: string[]
   /** These stay read, since a warm cache spares a later run the read. */
   read: string[]
-  /** The digest of the installs, once a watched run has ended. Without it, something unwatched may have warmed a cache. */
-  seenAfter?: string
+  /** The last run was watched to its end. Otherwise something unwatched may have warmed a cache. */
+  wasWatched?: boolean
 }
 
 /** Changes when a file is read, written or replaced. Undefined for all but a plain file. */
@@ -48,7 +53,7 @@ function recordsReads(probe: string): boolean {
 }
 
 /** Listing a whole tree is slow in a large repository, so the last list is brought up to date where that can be done. */
-function proseOf({ job, files }: Visit, last: Reads | undefined, movedFrom: Oid | undefined): string[] {
+function proseOf({ subject: { job, files }, movedFrom }: Checkout, last: Reads | undefined): string[] {
   const changedSince = (tree: Oid): string[] => changedFiles(job.repo, tree, files.tree).map(({ path }) => path)
   const paths = last && last.tree === movedFrom ? [...last.unread, ...changedSince(last.tree)] : files.list()
   const read = new Set(last?.read)
@@ -56,27 +61,34 @@ function proseOf({ job, files }: Visit, last: Reads | undefined, movedFrom: Oid 
   return unread.toSorted((a, b) => a.length - b.length).slice(0, MAX_WATCHED)
 }
 
-/** Starts to watch a checkout whose dependencies are installed. Undefined where reads are not needed, or can't be told. */
-export function watchReads(visit: Visit, movedFrom: Oid | undefined): Watch | undefined {
-  const { job, slot, root, files, project, record } = visit
+/** Every git command reads the repository's HEAD, and what it then reads of the commit leaves no trace on a file. */
+function watchGit(root: string): () => boolean {
+  const head = join(root, '.git/HEAD')
+  const stamp = setBack(head, false)
+  return () => stampOf(head) !== stamp
+}
+
+/** Starts to watch a checkout whose dependencies are installed. No file counts as unread where that is not needed, or can't be told. */
+export function watchReads(checkout: Checkout): Watch {
+  const { subject, slot, root } = checkout
   const file = join(slot, 'reads.json')
   const last = readJson<Reads>(file)
-  if (job.ref.settings.testScope === 'all' || choosesForItself(project.starts ?? [])) {
-    if (last?.seenAfter) writeJson(file, { ...last, seenAfter: undefined })
-    return undefined
+  const startedGit = watchGit(root)
+  const unwatched = { seen: () => ({ startedGit: startedGit() }), end: () => undefined }
+  if (subject.job.ref.settings.testScope === 'all' || choosesForItself(subject.suite.starts)) {
+    if (last?.wasWatched) writeJson(file, { ...last, wasWatched: false })
+    return unwatched
   }
-  const reads: Reads = { tree: files.tree, unread: proseOf(visit, last, movedFrom), read: last?.read ?? [] }
+  const reads: Reads = { tree: subject.files.tree, unread: proseOf(checkout, last), read: last?.read ?? [] }
   writeJson(file, reads)
-  if (!recordsReads(file)) return undefined
-  const installs = (): string => fingerprint(Object.values(record.installed).map(({ quick }) => quick))
-  const looksNew = last?.seenAfter !== installs()
-  const stamps = reads.unread.map((path) => ({ path, stamp: setBack(join(root, path), looksNew) }))
+  if (!recordsReads(file)) return unwatched
+  const stamps = reads.unread.map((path) => ({ path, stamp: setBack(join(root, path), !last?.wasWatched) }))
   const watched = stamps.filter(({ stamp }) => stamp !== undefined)
   const whose = (isRead: boolean): string[] =>
     watched.filter(({ path, stamp }) => (stampOf(join(root, path)) !== stamp) === isRead).map(({ path }) => path)
   return {
-    unread: () => whose(false),
+    seen: () => (startedGit() ? { startedGit: true } : { unread: whose(false) }),
     end: () =>
-      writeJson(file, { ...reads, unread: whose(false), read: [...reads.read, ...whose(true)], seenAfter: installs() }),
+      writeJson(file, { ...reads, unread: whose(false), read: [...reads.read, ...whose(true)], wasWatched: true }),
   }
 }

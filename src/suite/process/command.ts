@@ -32,19 +32,21 @@ export interface Command {
   /** On the clock of `performance.now()`. */
   deadline: number
   onTick(): void
+  /** Lets what the command leaves running go on, and is given the function that ends it. */
+  leaveRunning?: (stop: () => Promise<void>) => void
 }
 
 function programFolders(folder: string): string[] {
   return [join(folder, 'node_modules/.bin'), ...(dirname(folder) === folder ? [] : programFolders(dirname(folder)))]
 }
 
+export function withPackagePrograms(env: NodeJS.ProcessEnv, cwd: string): NodeJS.ProcessEnv {
+  return { ...env, PATH: [...programFolders(cwd), env['PATH']].join(delimiter) }
+}
+
 // Not through execa: the group and the time limit are ours anyway, and loading it would cost a fifth of a push.
 function start({ line, cwd, env }: Command): ChildProcess {
-  const options = {
-    cwd,
-    env: { ...env, PATH: [...programFolders(cwd), env['PATH']].join(delimiter) },
-    windowsHide: true,
-  }
+  const options = { cwd, env: withPackagePrograms(env, cwd), windowsHide: true }
   if (IS_WINDOWS) return spawn(line, { ...options, shell: true, stdio: ['ignore', 'pipe', 'pipe'] })
   return spawn('/bin/sh', ['-c', SUPERVISOR, 'sh', line, END_MARK], {
     ...options,
@@ -108,10 +110,14 @@ export async function runCommand(command: Command): Promise<Ended> {
   )
   clearInterval(ticker)
 
-  if (typeof end === 'string') killTree(pid)
-  else if (!IS_WINDOWS) signal(-pid, 'SIGTERM')
-  await Promise.race([Promise.all(drained), new Promise((resolve) => setTimeout(resolve, GRACE_MS).unref())])
-  if (!IS_WINDOWS) signal(-pid, 'SIGKILL')
-  for (const stream of child.stdio) stream?.destroy()
+  const stop = async (): Promise<void> => {
+    if (typeof end === 'string') killTree(pid)
+    else if (!IS_WINDOWS) signal(-pid, 'SIGTERM')
+    await Promise.race([Promise.all(drained), new Promise((resolve) => setTimeout(resolve, GRACE_MS).unref())])
+    if (!IS_WINDOWS) signal(-pid, 'SIGKILL')
+    for (const stream of child.stdio) stream?.destroy()
+  }
+  if (command.leaveRunning && end === 0) command.leaveRunning(stop)
+  else await stop()
   return { end, ...capture.result() }
 }

@@ -6,11 +6,9 @@ import { THROWN } from '../../project/runners/lines.js'
 import { foundNoTests } from '../../project/runners/narrowing.js'
 import { simpleCommands } from '../../project/test-command/simple-commands.js'
 import type { PlannedCommand } from '../../project/test-command/types.js'
-import { NOT_FOUND } from '../checkout/ignored-files.js'
-import type { HeldCheckout } from '../checkout/types.js'
 import { whyIncomplete } from '../completeness.js'
-import { tailOf } from '../output-tail.js'
-import type { Replayable, SuiteRun } from '../types.js'
+import { NOT_FOUND, tailOf } from '../output-tail.js'
+import type { ReadySuite, Replayable, SuiteRun } from '../types.js'
 import { type Narrowed, narrowSteps } from './narrow.js'
 import { notRun, outcomesOf } from './outcomes.js'
 
@@ -23,7 +21,7 @@ const UNREADABLE = ') ] } push-guard checks whether the suite reads this file\n'
 
 /** A checkout that has the old tests in it, and how its suite is run. */
 export interface Stage {
-  checkout: HeldCheckout
+  checkout: ReadySuite
   steps: PlannedCommand[]
   /** The packages' own test scripts, for a workspace whose root script only hands on to them. */
   packages(): Promise<PlannedCommand[]>

@@ -39,9 +39,10 @@ export function checkouts({ box }: Pick<Project, 'box'>, name = 'work') {
   return slots.map((slot) => join(slot, 'files', name)).filter((root) => existsSync(root))
 }
 
-/** Puts a runner that is installed elsewhere into a project's node_modules. */
+/** Puts a runner that is installed elsewhere into the sandbox's node_modules. That lies above the project and its checkouts, so both find it. */
 export function linkRunner(work: Folder, name: string, from = packageFile('node_modules')) {
-  mkdirSync(join(work.path, 'node_modules/.bin'), { recursive: true })
-  symlinkSync(join(from, name), join(work.path, 'node_modules', name))
-  symlinkSync(join(from, '.bin', name), join(work.path, 'node_modules/.bin', name))
+  const modules = join(work.env['HOME'] ?? '', '../node_modules')
+  mkdirSync(join(modules, '.bin'), { recursive: true })
+  symlinkSync(join(from, name), join(modules, name))
+  symlinkSync(join(from, '.bin', name), join(modules, '.bin', name))
 }

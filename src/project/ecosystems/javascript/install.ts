@@ -1,15 +1,17 @@
-import { existsSync } from 'node:fs'
-import { join, posix } from 'node:path'
-import type { CommandResult, Installer } from '../ecosystem.js'
-import { compareInstalled } from './installed.js'
-import { type Layout, layoutOf } from './layout.js'
+// Installs a commit's packages with the project's own package manager.
+
+import { posix } from 'node:path'
+import { type Manifest, objectOf } from '../../manifests.js'
+import { dependenciesOf as declaredIn } from '../../workspaces/declared.js'
+import type { CheckedOut, Dependencies, Installer } from '../ecosystem.js'
+import { installScripts, withoutInstallScripts } from './install-scripts.js'
+import { type Layout, layoutsOf, settingsFiles } from './layout.js'
 import { managerLine } from './package-manager.js'
 
 const FOR_AN_INSTALL = {
-  // A production setting would leave the test runner out, and under CI pnpm and Yarn insist on the lockfile.
+  // A production setting would leave the test runner out, and under CI pnpm and Yarn insist on having a lockfile.
   NODE_ENV: undefined,
   CI: undefined,
-  HUSKY: '0',
   YARN_NM_MODE: 'classic',
   npm_config_audit: 'false',
   npm_config_fund: 'false',
@@ -22,42 +24,75 @@ const WITHOUT_HARD_LINKS: Readonly<Record<string, string>> = {
   pnpm: '--package-import-method=copy',
   bun: process.platform === 'darwin' ? '--backend=clonefile' : '--backend=copyfile',
 }
+/** `npm ci` would throw every package away. Its dry run checks the lockfile, which a plain install then follows. */
+const NPM_UPDATE = 'npm ci --dry-run --ignore-scripts && npm install --no-save'
+/** What npm, pnpm, Yarn 1, later Yarns and bun say of a lockfile that is behind package.json. */
+const LOCK_IS_BEHIND =
+  /are in sync|OUTDATED_LOCKFILE|LOCKFILE_CONFIG_MISMATCH|lockfile (?:needs to be updated|would have been modified|had changes)/
+/** No suite runs on these. */
+const OURS = ['push-guard', 'husky']
+/** The fields of a package.json that no install reads. */
+const NOT_INSTALLED = ['version', 'description', 'scripts', 'keywords', 'exports', 'files', 'pushGuard']
 
-function copyFrom(installer: Installer, workingTree: string, paths: readonly string[]): void {
-  for (const path of paths) if (existsSync(join(workingTree, path))) installer.copy(workingTree, path)
+function installedPart(manifest: Manifest): unknown {
+  return Object.entries(manifest).filter(([field]) => !NOT_INSTALLED.includes(field))
 }
 
-async function runInstall(installer: Installer, { top, lock }: Layout): Promise<CommandResult> {
-  const attempt = async (job: 'frozen' | 'install'): Promise<CommandResult> => {
-    const line = await managerLine(installer.root, top, job)
-    const [program = ''] = line.split(' ')
-    return installer.run(top, `${line} ${WITHOUT_HARD_LINKS[program] ?? ''}`.trim(), FOR_AN_INSTALL)
-  }
-  const first = await attempt(lock ? 'frozen' : 'install')
-  // A lockfile that is behind package.json is no fault of the tests.
-  return lock && first.end === 1 && /lock ?file/i.test(first.output) ? attempt('install') : first
-}
-
-/** Copies the packages of a working tree that has what the commit asks for, or else installs them. */
-export async function install(installer: Installer): Promise<void> {
-  const { files, workingTrees } = installer
-  const layout = await layoutOf(installer)
-  const modules = [...layout.manifests.keys()].map((folder) => posix.join(folder, 'node_modules'))
-  const hasPackages = (tree: string): number => Number(modules.some((path) => existsSync(join(tree, path))))
-  const candidates = workingTrees.toSorted((a, b) => hasPackages(b) - hasPackages(a))
-  const compared = await Promise.all(
-    candidates.map(async (tree) => ({ tree, ...(await compareInstalled(installer, tree)) })),
-  )
-  const match = compared.find(({ difference, lacking }) => !difference && !lacking)
-  if (match) return copyFrom(installer, match.tree, modules)
-
-  // Yarn may keep its downloads in the project.
-  const cache = posix.join(layout.top, '.yarn/cache')
-  if (!files.has(cache)) copyFrom(installer, workingTrees.at(-1) ?? installer.root, [cache])
-  const result = await runInstall(installer, layout)
+async function runInstall(checkout: CheckedOut, layout: Layout, line: string, installer: Installer): Promise<void> {
+  const { top, lock } = layout
+  const [program = ''] = line.split(' ')
+  const whole = installer.isUpdate && program === 'npm' ? NPM_UPDATE : `${line} ${WITHOUT_HARD_LINKS[program] ?? ''}`
+  const result = await withoutInstallScripts(checkout, layout, () => installer.run(top, whole.trim(), FOR_AN_INSTALL))
   if (result.end === 0) return
-  const partial = compared.find(({ difference }) => !difference)
-  if (!partial?.lacking) return installer.fail(result)
-  copyFrom(installer, partial.tree, modules)
-  installer.goWithout(partial.lacking, result)
+  const shown = { ...result, command: line }
+  if (lock && LOCK_IS_BEHIND.test(result.output)) installer.failOnLockfile(shown, lock.path, `${program} install`)
+  installer.fail(shown)
+}
+
+/** The files that the package manager copies into node_modules, and the schemas that Prisma's own install script reads. */
+function copiedSources(checkout: CheckedOut, { manifests, packedFolders }: Layout, hasScripts: boolean): string {
+  const usesPrisma = [...manifests.values()].some((manifest) => '@prisma/client' in objectOf(manifest['dependencies']))
+  const readsSchemas = usesPrisma && !hasScripts
+  if (packedFolders.length === 0 && !readsSchemas) return ''
+  const isPacked = (path: string): boolean => packedFolders.some((folder) => `${path}/`.startsWith(`${folder}/`))
+  return checkout.digestOf((path) => isPacked(path) || (readsSchemas && path.endsWith('.prisma')))
+}
+
+async function dependenciesAt(checkout: CheckedOut, layout: Layout): Promise<Dependencies> {
+  const { top, lock, manifests, linkedFolders } = layout
+  const line = await managerLine(checkout.root, top, lock ? 'frozen' : 'install')
+  const scripts = installScripts(checkout, layout, line.startsWith('npm '))
+  const hasScripts = scripts.commands.length > 0
+  const names = [...manifests.values()].flatMap(declaredIn).map(([name]) => name)
+  const needsInstall = manifests.size > 1 || names.some((name) => hasScripts || !OURS.includes(name))
+  const own = new Set([...manifests.values()].map(({ name }) => name))
+  const fetchesNothing = !needsInstall || names.every((name) => own.has(name))
+  const install: Dependencies['install'] = async (installer) =>
+    needsInstall ? runInstall(checkout, layout, line, installer) : undefined
+  const linked = checkout.files.read(linkedFolders.map((folder) => posix.join(folder, 'package.json')))
+  const asked = [[...manifests.values()].map(installedPart), [...linked]]
+  return {
+    name: `packages of ${top}`,
+    ground: [
+      line,
+      needsInstall,
+      [...manifests.keys()],
+      manifests.get(top)?.['packageManager'],
+      [...checkout.files.read(settingsFiles(checkout, layout))],
+      copiedSources(checkout, layout, hasScripts),
+      // Without a lockfile, what is there already would decide which versions are taken.
+      lock ? lock.path : asked,
+    ],
+    // The text of a binary lockfile does not show every change.
+    wanted: () => [asked, lock?.path.endsWith('.lockb') ? checkout.digestOf((path) => path === lock.path) : lock?.text],
+    isToolsOwn: (path) => /(?:^|\/)(?:node_modules|\.yarn|\.pnp\.[\w.]+)(?:\/|$)/.test(path),
+    changesByItself: /^(?:\.package-lock\.json|install-state\.gz|\.pnpm-workspace-state.*)$/,
+    install,
+    installOffline: fetchesNothing ? install : undefined,
+    scripts,
+  }
+}
+
+export async function dependenciesOf(checkout: CheckedOut): Promise<Dependencies[]> {
+  return Promise.all((await layoutsOf(checkout)).map((layout) => dependenciesAt(checkout, layout)))
 }

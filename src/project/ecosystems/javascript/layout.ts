@@ -1,17 +1,14 @@
 // Which files of a tree decide what a JavaScript package manager installs, and where.
 
 import { posix } from 'node:path'
-import { type Manifest, manifestPath, objectOf, readManifests, workspaceFolders } from '../../manifests.js'
+import { type Manifest, readManifests, workspaceFiles, workspaceFolders } from '../../manifests.js'
 import type { Project } from '../ecosystem.js'
 
-export const NPM_LOCKS = ['npm-shrinkwrap.json', 'package-lock.json']
+const NPM_LOCKS = ['npm-shrinkwrap.json', 'package-lock.json']
 const LOCKS = ['pnpm-lock.yaml', 'yarn.lock', 'bun.lock', 'bun.lockb', ...NPM_LOCKS]
 const SETTINGS = ['.npmrc', '.yarnrc', '.yarnrc.yml', '.pnpmfile.cjs', 'pnpm-workspace.yaml', 'bunfig.toml']
-export const NEEDED = ['dependencies', 'devDependencies']
-export const DECLARED = [...NEEDED, 'optionalDependencies', 'overrides', 'resolutions']
-const INSTALL_SCRIPTS = ['preinstall', 'install', 'postinstall', 'prepare']
-/** The fields of a package.json that no install reads, but for some of its scripts. */
-const NOT_INSTALLED = ['version', 'description', 'scripts', 'keywords', 'push-guard']
+const DECLARED = ['dependencies', 'devDependencies', 'optionalDependencies', 'overrides', 'resolutions']
+const TARBALL = /\.(?:tgz|tar(?:\.gz)?)$/
 const LOCAL_PATH = /"(?:(file:)([^"]+)|(?:link:|portal:)?(\.\.?\/[^"]+))"/g
 
 export interface Layout {
@@ -24,6 +21,8 @@ export interface Layout {
   outside: string[]
   /** `file:` dependencies in the repository whose content the package manager copies into node_modules. */
   packedFolders: string[]
+  /** Those that it only links. It runs their install scripts, as it does a workspace package's. */
+  linkedFolders: string[]
 }
 
 /** `folder` and those above it, up to the root, which is empty. */
@@ -50,10 +49,17 @@ async function lockOf({ files, folder }: Project): Promise<Layout['lock']> {
   return undefined
 }
 
-export async function layoutOf(project: Project): Promise<Layout> {
+async function workspaceRootOf({ files, folder }: Project): Promise<string> {
+  for (const above of foldersUp(folder).slice(1)) {
+    if ((await workspaceFolders(files, above)).includes(folder)) return above
+  }
+  return folder
+}
+
+async function layoutOf(project: Project): Promise<Layout> {
   const { files, folder } = project
   const lock = await lockOf(project)
-  const top = lock ? posix.dirname(lock.path).replace(/^\.$/, '') : folder
+  const top = lock ? posix.dirname(lock.path).replace(/^\.$/, '') : await workspaceRootOf(project)
   const manifests = readManifests(files, [...new Set([top, folder, ...(await workspaceFolders(files, top))])])
   const local = [...manifests].flatMap(([at, manifest]) =>
     localPaths(at, JSON.stringify(DECLARED.map((field) => manifest[field]))),
@@ -63,14 +69,16 @@ export async function layoutOf(project: Project): Promise<Layout> {
   const locked =
     lock && isNpm ? localPaths(top, lock.text.match(/"resolved": *"(?:file:)?\.\.[^"]+"/g)?.join() ?? '') : []
   const outside = [...local, ...locked].map(({ path }) => path).filter((path) => path.startsWith('../'))
-  // npm links a folder, and has a checksum of a tarball in its lockfile.
-  const packed = local.filter(({ path, isFile }) => isFile && !isNpm && !path.startsWith('../') && path !== '.')
+  const inside = local.filter(({ path, isFile }) => isFile && !path.startsWith('../') && path !== '.')
+  const paths = inside.map(({ path }) => path)
   return {
     top,
     lock,
     manifests,
     outside: [...new Set(outside)].toSorted(),
-    packedFolders: packed.map(({ path }) => path),
+    // npm links a folder, and copies only a tarball.
+    packedFolders: isNpm ? paths.filter((path) => TARBALL.test(path)) : paths,
+    linkedFolders: isNpm ? paths.filter((path) => !TARBALL.test(path)) : [],
   }
 }
 
@@ -82,26 +90,19 @@ export function settingsFiles({ files }: Project, { top }: Layout): string[] {
   return [...settings, ...(files.has(patches) ? files.list(patches) : [])]
 }
 
-export async function dependencyFiles(project: Project): Promise<string[]> {
-  const layout = await layoutOf(project)
-  const { manifests, lock, packedFolders } = layout
-  const packed = packedFolders.flatMap((folder) => project.files.list(folder))
-  return [
-    ...[...manifests.keys()].map(manifestPath),
-    ...(lock ? [lock.path] : []),
-    ...settingsFiles(project, layout),
-    ...packed,
-  ]
+/** The packages in and above the folders where the suite's commands run, since Node looks upwards for what it imports. */
+export function packageFoldersOf({ files, folder, starts = [] }: Project): string[] {
+  const inside = starts.map((command) => command.folder).filter((path) => !/^(?:\.\.|\/)/.test(path))
+  const folders = [...new Set([folder, ...inside].flatMap(foldersUp))].toSorted()
+  const found = files.read(folders.flatMap(workspaceFiles))
+  return folders.filter((at) => workspaceFiles(at).some((path) => found.has(path)))
 }
 
-/** A new version or script is no reason to install again. */
-export function installedPart(path: string, text: string): string {
-  if (posix.basename(path) !== 'package.json') return text
-  try {
-    const manifest = objectOf(JSON.parse(text))
-    const scripts = INSTALL_SCRIPTS.map((name) => objectOf(manifest['scripts'])[name])
-    return JSON.stringify([Object.entries(manifest).filter(([field]) => !NOT_INSTALLED.includes(field)), scripts])
-  } catch {
-    return text
+/** One for each install that the suite needs, outermost first. */
+export async function layoutsOf(project: Project): Promise<Layout[]> {
+  const layouts: Layout[] = []
+  for (const folder of packageFoldersOf(project)) {
+    if (!layouts.some(({ manifests }) => manifests.has(folder))) layouts.push(await layoutOf({ ...project, folder }))
   }
+  return layouts
 }

@@ -3,10 +3,11 @@
 import { constants, cpSync, existsSync, lstatSync, readlinkSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join, relative, resolve, sep } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
+import { isInside, namesIn } from '../../../host/files.js'
 import { readText } from '../../../host/text-file.js'
 import { nativeWord } from '../../test-command/native-word.js'
-import type { Installer } from '../ecosystem.js'
-import { namesIn, scriptsOf, sitePackagesOf } from './places.js'
+import type { CheckedOut, Installer } from '../ecosystem.js'
+import { scriptsOf, sitePackagesOf } from './places.js'
 import { addPip, copyScripts } from './scripts.js'
 
 /** What a Python says of itself. */
@@ -19,11 +20,10 @@ interface Interpreter {
   scripts: string[]
 }
 
-/** A package that the user has installed from a folder of the working tree. */
-export interface LocalInstall {
+/** A package that was installed from a folder of the repository. */
+interface LocalInstall {
   folder: string
   isEditable: boolean
-  workingTree: string
 }
 
 const QUESTION = [
@@ -38,8 +38,6 @@ const QUESTION = [
 const POINTER = /\.(?:pth|egg-link)$|editable.*\.py$/
 /** Python reads .pth files in the order of their names, and the checkout's own sources must come first. */
 const LAST_POINTER = 'zz-push-guard.pth'
-
-const isInside = (path: string, folder: string): boolean => `${path}${sep}`.startsWith(`${folder}${sep}`)
 
 /** Gives a function that turns each of these folders into its counterpart wherever a text names it, also in a URL. */
 function redirecting(moves: readonly [from: string, to: string][]): (text: string) => string {
@@ -102,7 +100,7 @@ function readInPlace(sites: readonly string[], own: string, redirect: (text: str
   writeFileSync(join(own, LAST_POINTER), `${lines.join('\n')}\n`)
 }
 
-function localInstalls(sites: readonly string[], workingTrees: readonly string[]): LocalInstall[] {
+export function localInstalls(sites: readonly string[], workingTrees: readonly string[]): LocalInstall[] {
   const innermostFirst = workingTrees.toSorted((a, b) => b.length - a.length)
   return sites.flatMap(originsIn).flatMap((origin) => {
     const { url = '', dir_info: about } = JSON.parse(readText(origin) ?? '{}') as {
@@ -110,34 +108,46 @@ function localInstalls(sites: readonly string[], workingTrees: readonly string[]
       dir_info?: { editable?: boolean }
     }
     const path = about && url.startsWith('file:') ? fileURLToPath(url) : ''
-    const workingTree = innermostFirst.find((tree) => isInside(path, tree))
+    const workingTree = innermostFirst.find((tree) => path && isInside(tree, path))
     return workingTree
-      ? { folder: relative(workingTree, path).replaceAll(sep, '/'), isEditable: !!about?.editable, workingTree }
+      ? { folder: relative(workingTree, path).replaceAll(sep, '/'), isEditable: !!about?.editable }
       : []
   })
 }
 
-/** Makes a virtualenv on the user's Python, with its packages. Undefined when that Python does not start. */
-export async function borrowEnvironment(
+/** -B keeps Python from writing compiled files among the user's. */
+function pythonLine(python: string, ...args: string[]): string {
+  return [python, '-B', ...args].map(nativeWord).join(' ')
+}
+
+export async function makeVirtualenv(
+  { folder }: CheckedOut,
   installer: Installer,
   python: string,
   environment: string,
-): Promise<LocalInstall[] | undefined> {
-  const { root, folder, workingTrees } = installer
-  // -B keeps Python from writing compiled files among the user's.
-  const ask = (...args: string[]): ReturnType<Installer['run']> =>
-    installer.runLocally(folder, [python, '-B', ...args].map(nativeWord).join(' '))
-  const answer = /^\{"executable".*/m.exec((await ask('-c', QUESTION)).output)
-  if (!answer) return undefined
-  const { executable, virtualenv, sites, scripts } = JSON.parse(answer[0]) as Interpreter
+): Promise<void> {
   rmSync(environment, { recursive: true, force: true })
-  const made = await ask('-I', '-m', 'venv', '--without-pip', environment)
-  if (made.end !== 0) installer.fail(made, 'Install the venv module of this Python.')
+  const made = await installer.run(folder, pythonLine(python, '-I', '-m', 'venv', '--without-pip', environment))
+  if (made.end !== 0) installer.fail(made, 'Install Python with its venv module, or put it on the PATH.')
+  addPip(environment)
+}
+
+/** Makes a virtualenv on the user's Python, with its packages. */
+export async function borrowEnvironment(
+  checkout: CheckedOut,
+  installer: Installer,
+  python: string,
+  environment: string,
+): Promise<void> {
+  const { root, folder, workingTrees } = checkout
+  const asked = await installer.run(folder, pythonLine(python, '-c', QUESTION))
+  const [answer] = /^\{"executable".*/m.exec(asked.output) ?? installer.fail({ ...asked, command: python })
+  const { executable, virtualenv, sites, scripts } = JSON.parse(answer) as Interpreter
+  await makeVirtualenv(checkout, installer, python, environment)
 
   const moves = workingTrees.map((tree): [string, string] => [tree, root])
   const redirect = redirecting(virtualenv ? [...moves, [virtualenv, environment]] : moves)
   const own = sitePackagesOf(environment)
-  addPip(environment)
   if (virtualenv) {
     copyVirtualenv(virtualenv, environment, redirect)
     redirectCopies(own, redirect)
@@ -145,7 +155,6 @@ export async function borrowEnvironment(
   } else {
     for (const from of new Set(scripts)) copyScripts(from, executable, environment, false)
   }
-  const ofInstallation = sites.filter((site) => !virtualenv || !isInside(site, virtualenv))
+  const ofInstallation = sites.filter((site) => !virtualenv || !isInside(virtualenv, site))
   readInPlace(ofInstallation, own, redirect)
-  return localInstalls(sites, workingTrees)
 }

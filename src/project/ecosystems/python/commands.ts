@@ -5,7 +5,7 @@ import { nativeWord } from '../../test-command/native-word.js'
 import { joinFolders } from '../../test-command/simple-commands.js'
 import type { SuiteCommand } from '../../test-command/types.js'
 import type { Project } from '../ecosystem.js'
-import { filesNamed, hasAny } from '../signs.js'
+import { filesNamed, hasAny, ownFiles } from '../signs.js'
 import { MANIFESTS, REQUIREMENTS } from './manifest.js'
 
 export const PYTHON = process.platform === 'win32' ? 'python' : 'python3'
@@ -40,8 +40,10 @@ function unittestLines({ files, folder }: Project, tests: readonly string[]): st
 }
 
 function testLines(project: Project): string[] {
-  const { files, folder } = project
-  const tests = files.list(folder).filter((path) => TEST_FILE.test(path) && !/(?:^|\/)(?:node_modules\/|\.)/.test(path))
+  const { files } = project
+  const tests = ownFiles(project, [...MANIFESTS, 'requirements.txt']).filter(
+    (path) => TEST_FILE.test(path) && !/(?:^|\/)(?:node_modules\/|\.)/.test(path),
+  )
   const settings = [...filesNamed(project, [...MANIFESTS, ...REQUIREMENTS, ...PYTEST_FILES, 'tox.ini']).values()].join(
     '\n',
   )

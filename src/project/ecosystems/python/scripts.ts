@@ -14,7 +14,8 @@ import {
 } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { shellWord } from '../../../core/text.js'
-import { namesIn, pythonOf, scriptsOf } from './places.js'
+import { namesIn } from '../../../host/files.js'
+import { pythonOf, scriptsOf } from './places.js'
 
 /** Installers write the second form where the path is long or has spaces. sh runs it, and Python reads it as a string. */
 const LAUNCHER =

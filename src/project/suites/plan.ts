@@ -1,0 +1,84 @@
+// The suites that a tree has been asked to run: those that the settings name, or else those of the guard's own folder.
+
+import { posix } from 'node:path'
+import { GuardError } from '../../core/error.js'
+import type { Snapshot } from '../../git/objects.js'
+import { commandsOf, packageSteps, planSuite } from '../test-command/plan.js'
+import { CommandReader } from '../test-command/reader.js'
+import { joinFolders } from '../test-command/simple-commands.js'
+import type { PlannedCommand } from '../test-command/types.js'
+import { runsPackage } from './coverage.js'
+import type { NamedSuite, Suite, SuiteChoice } from './suite.js'
+
+export interface Suites {
+  suites: Suite[]
+  /** Why there are none. */
+  skipped?: string
+}
+
+function suiteOf(files: Snapshot, given: Omit<Suite, 'starts'>): Suite {
+  const reader = new CommandReader(files)
+  const around = [given.setup, given.ready, given.teardown].flatMap((line) =>
+    line ? reader.reached(reader.line(line, given.folder)) : [],
+  )
+  return { ...given, starts: [...given.steps.flatMap(commandsOf), ...around] }
+}
+
+/** From the root, for a path that the settings give from the guard's folder. Windows users write it with backslashes. */
+export function fromRoot(folder: string, path: string): string {
+  return joinFolders(folder, path.trim().replaceAll('\\', '/') || '.')
+}
+
+export async function namedSuite(files: Snapshot, home: string, name: string, named: NamedSuite): Promise<Suite> {
+  const { dir = '.', run, results, paths, ...rest } = named
+  const folder = fromRoot(home, dir)
+  if (/^\.\.(?:\/|$)/.test(folder) || posix.isAbsolute(dir))
+    throw new GuardError(`"suites.${name}.dir" is "${dir}", which lies outside the repository`, 'Mend it and commit.')
+  const plan = folder === '' || files.has(folder) ? await planSuite(files, folder, run) : undefined
+  const steps = plan && 'steps' in plan ? plan.steps.map((step) => (results ? { ...step, results } : step)) : []
+  const reached = paths?.map((glob) => fromRoot(home, glob))
+  return suiteOf(files, { ...rest, name, folder, steps, paths: reached, isFound: !run, isNamed: true })
+}
+
+/** The packages of the workspace that have tests which the root's script does not run. */
+async function packagesLeftOut(
+  files: Snapshot,
+  folder: string,
+  steps: readonly PlannedCommand[],
+): Promise<PlannedCommand[]> {
+  const root = steps.find((step) => step.ecosystem === 'JavaScript' && step.folder === folder && !step.eachPackage)
+  if (!root) return []
+  const commands = commandsOf(root)
+  return (await packageSteps(files, folder)).filter((step) => !runsPackage(commands, step.folder))
+}
+
+/** One for each ecosystem of the guard's folder. */
+async function foundSuites(files: Snapshot, folder: string, setup: string | undefined): Promise<Suites> {
+  const plan = await planSuite(files, folder, undefined)
+  if ('skipped' in plan) return { suites: [], skipped: plan.skipped }
+  const found = { isFound: true, isNamed: false }
+  const own = [...new Set(plan.steps.map(({ ecosystem = '' }) => ecosystem))].map((name) =>
+    suiteOf(files, { ...found, name, folder, setup, steps: plan.steps.filter(({ ecosystem }) => ecosystem === name) }),
+  )
+  const ofPackages = (await packagesLeftOut(files, folder, plan.steps)).map((step) => {
+    const steps = [{ ...step, ecosystem: 'JavaScript' }]
+    return suiteOf(files, { ...found, name: step.folder, folder: step.folder, steps })
+  })
+  return { suites: [...own, ...ofPackages] }
+}
+
+export async function planSuites(files: Snapshot, folder: string, choice: SuiteChoice): Promise<Suites> {
+  const { test, testSetup, suites: named } = choice
+  if (test === false) return { suites: [], skipped: 'the "test" setting is false' }
+  if (!test && !named) return foundSuites(files, folder, testSetup)
+  const suites: Suite[] = []
+  if (test)
+    suites.push({ ...(await namedSuite(files, folder, 'test', { run: test, setup: testSetup })), isNamed: false })
+  for (const [name, entry] of Object.entries(named ?? {})) {
+    const isAtHome = !test && fromRoot(folder, entry.dir ?? '.') === folder
+    suites.push(
+      await namedSuite(files, folder, name, { ...entry, setup: entry.setup ?? (isAtHome ? testSetup : undefined) }),
+    )
+  }
+  return suites.length > 0 ? { suites } : { suites, skipped: 'the "suites" setting is empty' }
+}
