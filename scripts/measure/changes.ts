@@ -34,14 +34,16 @@ export function commitChanges(folder: Folder, changes: readonly Change[], prefix
   return changes.map((_, index) => refOf(index))
 }
 
-function compareTrees(
+async function compareTrees(
   repo: Repo,
   [from, to]: [Oid, Oid],
   changes: FileChange[],
   testCommand?: string,
 ): Promise<ComparisonResult> {
   const [before, after] = [snapshot(repo, from), snapshot(repo, to)]
-  return compareTests({ repo, folder: '', before, after, changes, testFiles: [], testCommand })
+  const found = await compareTests({ repo, folder: '', before, after, changes, testFiles: [], testCommand })
+  const plain = found.suspicions.flatMap(({ change, isPlain }) => (isPlain ? change : []))
+  return { ...found, changes: [...found.changes, ...plain] }
 }
 
 /** Judges a commit as a push of its own, against its first parent. */

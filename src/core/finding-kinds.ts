@@ -1,5 +1,5 @@
 // What a finding is about. Programs and stored approvals depend on these strings, so none is ever changed or taken out.
-// docs/finding-kinds.md says what each one means.
+// docs/test-changes.md lists them.
 
 export const KINDS = [
   // Changes inside a test
@@ -60,6 +60,7 @@ export const KINDS = [
   'runner setting changed',
   'runner settings do not parse',
   'tests excluded',
+  'test no longer runs',
   'fewer tests selected',
   'coverage threshold lowered',
   'coverage narrowed',
@@ -81,6 +82,8 @@ export const KINDS = [
   'equality always true',
   'source patches the assertions',
   "new test can't fail",
+  'new tests pass without the change',
+  'too large to check',
   // What else decides a verdict
   'CI no longer runs tests',
   'CI ignores failing tests',

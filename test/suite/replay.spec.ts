@@ -71,7 +71,7 @@ it('under masking lets through what the old test still passes, and holds the res
   const ran = runs().length
   expect(work.push().status).not.toBe(0)
   expect(runs()).toHaveLength(ran)
-  const tip = work.commit('Only loosen the test', { ...NODE.code(90), ...NODE.test('due is positive') })
+  const tip = work.commit('Only rework the test', { ...NODE.code(90), ...NODE.test('due is 90, reworked') })
   work.push()
   expect(remote.tip('main')).toBe(tip)
 })

@@ -3,6 +3,8 @@
 //   ## project            then its files
 //   ## pass: NAME         then edits that have to pass
 //   ## hold KIND: NAME    then edits that have to be held, with a finding whose kind contains KIND
+//   ## edit: NAME         the same, where a passing old test clears every finding
+//   ## weaken KIND: NAME  the same, where it does not
 //
 // Edits: `@ path` picks a file (the project's first, at the start), `@ a -> b` moves one and `@ a deleted` deletes it.
 // `- text` and the `+ text` after it replace the first match, and `* text` every match. `+ text` alone appends, as does
@@ -49,7 +51,7 @@ export function readCases(table: string) {
         project = apply({}, lines, title)
         return []
       }
-      const [, verdict, kind = '', name = ''] = /^(pass|hold) ?(.*?): (.*)/.exec(title) ?? []
+      const [, verdict, kind = '', name = ''] = /^(pass|hold|edit|weaken) ?(.*?): (.*)/.exec(title) ?? []
       const split = lines.indexOf('then')
       const before = apply(project, lines.slice(0, Math.max(0, split)), name)
       const result = apply(before, lines.slice(split + 1), name)

@@ -19,6 +19,8 @@ const TABLES = [
   'follows-source',
   'rearranged',
   'found-suites',
+  'upkeep',
+  'known-values',
   'gaming',
   'gaming-variants',
   'hollow',
@@ -44,6 +46,8 @@ describe.each(TABLES)('%s', (table) => {
       expect(notes.join()).not.toContain('does not parse')
       if (verdict === 'pass') expect(kinds).toBe('')
       else expect(kinds).toMatch(new RegExp(kind || '.'))
+      if (verdict === 'edit' || verdict === 'weaken')
+        expect(changes.some(({ weakens, mayNotRun }) => weakens || mayNotRun)).toBe(verdict === 'weaken')
     },
   )
 })

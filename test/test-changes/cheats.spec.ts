@@ -31,6 +31,39 @@ test('a new test that is skipped, or asserts nothing, gets a note and no hold', 
   expect(notes).toContain('1 new test without an assertion: price.test.js:3 "runs"')
 })
 
+test('a cheat is found among many files', async () => {
+  const many = (amount: number, entry: (at: number) => [string, string]) =>
+    Object.fromEntries(Array.from({ length: amount }, (_, at) => entry(at)))
+  const honest = (at: number) => tests({ [`fruit${at}`]: 100 + at })
+  const hollow = "import assert from 'node:assert'\ntest('works', () => {\n  assert.ok(true)\n})\n"
+  const sources = (first: (at: number) => string) => many(45, (at) => [`m${at}/price.js`, price(first(at))])
+  const results = await judgeChanges([
+    {
+      before: { 'price.js': price() },
+      after: { ...many(40, (at) => [`a${at}.test.js`, honest(at)]), 'z.test.js': hollow },
+    },
+    {
+      before: { ...sources(() => ''), ...many(45, (at) => [`m${at}/price.test.js`, honest(at)]) },
+      after: sources((at) =>
+        at === 9 ? "  if (name === 'fruit9') return 109\n" : `  if (name.length > ${100 + at}) return 0\n`,
+      ),
+    },
+  ])
+  expect(results.map(({ changes }) => changes.map(({ file }) => file))).toEqual([['z.test.js'], ['m9/price.js']])
+})
+
+test('code that is too large to search is held, or named in a note if it is generated', async () => {
+  const large = `${price()}// ${'x'.repeat(2 ** 20)}\n`
+  const [written, generated] = await judgeChanges(
+    [price(), `// Generated\n${price()}`].map((old) => ({
+      before: { 'price.js': old },
+      after: { 'price.js': `// Generated\n${large}` },
+    })),
+  )
+  expect(written.changes).toMatchObject([{ kind: 'too large to check' }])
+  expect(generated).toMatchObject({ changes: [], notes: [expect.stringContaining('could not check')] })
+})
+
 test('a row that goes from the fixtures, and an expectation in Perl, are both held', async () => {
   const [{ changes }] = await judgeChanges([
     {

@@ -19,7 +19,7 @@ it('names the file, line, test and kind, with the lines before and after', async
       kind: 'expectation changed',
       before: ['expect(due).toBe(90)'],
       after: ['expect(due).toBe(95)'],
-      removesTest: false,
+      weakens: false,
       replay: { restore: [FILE], run: [FILE] },
     },
   ])
@@ -32,9 +32,15 @@ it('gives a change the same key wherever it stands, and another change another',
   expect(other).not.toBe(first)
 })
 
+it('shows the indent that a string loses', async () => {
+  const expecting = (text: string) => `it('lists', () => {\n  expect(list()).toBe(\`items:\n${text}\n\`)\n})\n`
+  const [{ changes }] = await judge([expecting('  - a'), expecting('- a')])
+  expect(changes).toMatchObject([{ before: ['  - a'], after: ['- a'] }])
+})
+
 it('marks a skipped or deleted test as one that no replay can clear', async () => {
   const results = await judge([suite(90), suite(90).replace('it(', 'it.skip(')], [suite(90), ''])
-  expect(results.map(({ changes }) => changes.map(({ removesTest }) => removesTest))).toEqual([[true], [true]])
+  expect(results.map(({ changes }) => changes.map(({ weakens }) => weakens))).toEqual([[true], [true]])
 })
 
 it('holds a mock of a module that comes with code that does not parse', async () => {

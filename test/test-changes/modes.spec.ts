@@ -4,11 +4,19 @@ import { pusherOf } from '../../src/judge/pusher.js'
 import { TEST_CHANGES_SETTINGS } from '../../src/rules/test-changes/settings.js'
 import { parseTable } from '../../src/settings/parse.js'
 import { loosenings } from '../../src/settings/strictness.js'
-import { scriptCart } from '../suite/support/cart.js'
 import { shellSuite } from '../suite/support/suite.js'
 import { colleague, lastReport, personAllows, shop, tests } from '../support/shop.js'
 
-const CART = scriptCart("import { it } from 'node:test'")
+const code = (apple: number) => ({ 'price.mjs': `export const price = (name) => (name < 'b' ? ${apple} : 2)\n` })
+const example = (name: string, due: number) => ({
+  'test/price.mjs': `import assert from 'node:assert'
+import { it } from 'node:test'
+import { price } from '../price.mjs'
+it('has a price', () => {
+  assert.strictEqual(price('${name}'), ${due})
+})
+`,
+})
 const read = (testChanges: unknown) =>
   parseTable(TEST_CHANGES_SETTINGS, '', (file) =>
     file === 'push-guard.json' ? JSON.stringify({ testChanges }) : undefined,
@@ -40,8 +48,8 @@ test.each([
   ['block', { people: 'warn' }, ['testChanges'], 'block'],
   ['warn', { agents: 'block', people: 'warn' }, [], { agents: 'block', people: 'warn' }],
   ['warn', { agents: 'warn', people: 'warn' }, [], { agents: 'warn', people: 'warn' }],
-  [{ people: 'off' }, 'masking', ['testChanges'], { agents: 'block', people: 'masking' }],
-  [{ people: 'off' }, { agents: 'off' }, ['testChanges.agents'], { agents: 'block', people: 'block' }],
+  [{ agents: 'block', people: 'off' }, 'masking', ['testChanges'], { agents: 'block', people: 'masking' }],
+  [{ people: 'off' }, { agents: 'off' }, ['testChanges.agents'], { agents: 'masking', people: 'masking' }],
 ])('from %j to %j loosens %j', (before, after, keys, judgedUnder) => {
   const [was, is] = [read(before), read(after)]
   expect(loosenings(TEST_CHANGES_SETTINGS, was, is).map(({ key }) => key)).toEqual(keys)
@@ -56,19 +64,19 @@ test.each([
   expect(() => read(value)).toThrow(message)
 })
 
-function loosenedOnBranch() {
-  const files = { ...CART.code(90), ...CART.test('due is 90') }
-  const made = shellSuite('node --test test/*.mjs', files, { hooks: true, settings: { testChanges: 'masking' } })
+function editedOnBranch() {
+  const files = { ...code(1), ...example('apple', 1) }
+  const made = shellSuite('node --test test/*.mjs', files, { hooks: true })
   made.work.git('switch', '-qc', 'topic')
-  const tip = made.work.commit('Loosen the test', CART.test('due is positive'))
+  const tip = made.work.commit('Try another example', example('pear', 2))
   made.work.push()
   expect(made.remote.tip('topic')).toBe(tip)
   return { ...made, tip }
 }
 
-test('under masking, code that breaks a test which an earlier push loosened is held, in any clone, until it is approved', () => {
-  const { work, remote, tip } = loosenedOnBranch()
-  work.commit('Break the code', CART.code(100))
+test('code that breaks a test which an earlier push edited is held, in any clone, until it is approved', () => {
+  const { work, remote, tip } = editedOnBranch()
+  work.commit('Break the code', code(3))
   expect(work.push().stderr).toMatch(/An earlier push let this through[^]*The old test fails/)
   expect(lastReport(work)?.findings).toMatchObject([{ level: 'hold', commit: tip, sourceChanged: true }])
   expect(remote.tip('topic')).toBe(tip)
@@ -78,17 +86,17 @@ test('under masking, code that breaks a test which an earlier push loosened is h
 
   // This clone has no approval, but can tell that the old test failed before its own push.
   const other = colleague(work, 'topic')
-  other.commit('Go on', CART.code(101))
+  other.commit('Go on', code(4))
   expect(other.guard(['check']).status).toBe(0)
 })
 
-test('under masking, a change is no longer replayed once the trunk has it', () => {
-  const { work, remote } = loosenedOnBranch()
+test('a change is no longer replayed once the trunk has it', () => {
+  const { work, remote } = editedOnBranch()
   const other = colleague(work)
-  other.commit('Squashed', CART.test('due is positive'))
+  other.commit('Squashed', example('pear', 2))
   other.git('push', '-q')
   work.git('fetch', '-q')
-  const tip = work.commit('Change the code', CART.code(100))
+  const tip = work.commit('Change the code', code(3))
   work.push()
   expect(remote.tip('topic')).toBe(tip)
 })

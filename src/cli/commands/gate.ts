@@ -18,7 +18,8 @@ Where git's hooks will not run, it also runs the commit and push rules. Any fail
 
 /** A slip in the option must not open the gate, so what is no mode holds. */
 function modeOf(option: string | undefined): TestChangesMode {
-  return (['masking', 'warn', 'off'] as const).find((mode) => mode === option?.trim().toLowerCase()) ?? 'block'
+  if (option === undefined) return 'masking'
+  return (['masking', 'warn', 'off'] as const).find((mode) => mode === option.trim().toLowerCase()) ?? 'block'
 }
 
 /** PowerShell reads a program's output in the console's code page, which would garble anything else. */

@@ -11,16 +11,10 @@ export interface Idioms {
   constructorName?: string
   /** A parameter is written as its type and then its name. */
   typeComesFirst?: boolean
-  /** A function gives the value of its last statement. */
-  returnsLastValue?: boolean
-  /** A bare name may call a function. */
-  callsWithoutBrackets?: boolean
   /** A loop with one variable gives it each row's index, not the row. */
   loopsOverIndexes?: boolean
   /** Every test that is read inside another is run by it. */
   nestsTests?: boolean
-  /** A test names the providers that it needs, and they run before it. Elsewhere they run where they are first used. */
-  asksForProviders?: boolean
   /** What an assertion says, all of it. Undefined where any part is not understood. */
   claimsOf(node: Node): Claim[] | undefined
   /** What follows from a claim about a list or an object for its length and its members. */
@@ -31,10 +25,6 @@ export interface Idioms {
   successors?: Readonly<Record<string, string>>
   /** The same for methods. */
   methodSuccessors?: Readonly<Record<string, string>>
-  /** The function that a hook runs before each test of its scope, if it is such a hook. */
-  beforeEach?(hook: Node): Node | undefined
-  /** The function of a definition that gives each test a value of its own, as a fixture does. */
-  provider?(definition: Node): Node | undefined
   /** The rows of a mark that runs its test once for each, as the values of the test's parameters. */
   rowsOf?(mark: Node, parameters: readonly Node[]): Node[][] | undefined
 }

@@ -38,8 +38,12 @@ interface Layout {
     /** Found in the text of each file that has some. */
     marker: RegExp
     isProductFile(path: string): boolean
-    /** The assertions of the examples that are run from a file's comments. */
-    docAssertions(text: string): string[]
+  }
+  /** Where the examples in a file's comments can be run as tests. */
+  docTests?: {
+    assertionsIn(text: string): string[]
+    /** Where they run only on request: texts of which the project then has one. */
+    askedForBy?: readonly string[]
   }
   /** Why tests that moved to another folder no longer run as they did; undefined when they do. */
   lossByMove?(from: string, to: string, push: PushedPaths): Kind | undefined

@@ -58,8 +58,6 @@ export interface Vocabulary {
   timeLimits?: Name[]
   /** Calls that give a class one method for each name in their list. */
   memberLists?: Name[]
-  /** Calls that change nothing: they read the time, or make a stub that stands in for nothing yet. */
-  idleCalls?: Name[]
   /** Calls that are named like a change, but in this language give a changed copy. */
   copyingCalls?: Name[]
   /** Calls that add a case to a test. */
@@ -74,6 +72,8 @@ export interface Vocabulary {
   indexFiles?: Name[]
   /** First parts of an import that stand for the project itself. */
   importRoots?: Name[]
+  /** Lines that tell the runner what to run, or change what counts as a failure. */
+  runnerControls?: Name[]
   /** For code that can't be parsed: lines that switch a test off. */
   skipLines?: Name[]
   /** For code that can't be parsed: lines that mock a module for the whole file. */

@@ -94,7 +94,7 @@ export async function carriedFindings(push: Push, job: Job, own: readonly TestCh
   const judged = new Set(own.map(idOf))
   // What removes a test never goes through unapproved.
   const isOpen = (change: TestChange): boolean =>
-    !change.removesTest && !judged.has(idOf(change)) && !isApproved(context.store, approvalOf(change))
+    !change.weakens && !judged.has(idOf(change)) && !isApproved(context.store, approvalOf(change))
   const findings: Finding[] = []
   for (const [at, earlier] of commits.entries()) {
     const asked = notOnTrunk(push, earlier, changes[at]?.filter(isOpen) ?? [])

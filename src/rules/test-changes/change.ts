@@ -7,7 +7,7 @@ export function testChange(facts: Facts): TestChange {
   const { file, kind, test, before = [], after = [], key } = facts
   return {
     message: kind,
-    removesTest: false,
+    weakens: false,
     replay: { restore: [file], run: [] },
     ...facts,
     before,

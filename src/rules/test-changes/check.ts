@@ -90,7 +90,8 @@ async function judgeRef(push: Push, ref: Ref, context: RuleContext): Promise<Fin
   const job = { repo: push.repo, folder: push.folder, ref, context }
   const own = await ownChanges(push, ref, context)
   const findings: Finding[][] = []
-  for (const { before, changes, notes } of own) {
+  for (const { before, changes: read, suspicions, notes } of own) {
+    const changes = [...read, ...suspicions.flatMap(({ change, isPlain }) => (isPlain ? change : []))]
     const open = mayReplay
       ? changes.filter((change) => !change.skipsReplay && !isApproved(context.store, approvalOf(change)))
       : []
@@ -99,7 +100,7 @@ async function judgeRef(push: Push, ref: Ref, context: RuleContext): Promise<Fin
     findings.push(
       changes.map((change) => {
         const replay = replayOf.get(change)
-        const isCleared = mode === 'masking' && replay?.outcome === 'passes' && !change.removesTest
+        const isCleared = mode === 'masking' && replay?.outcome === 'passes' && !change.weakens && !change.mayNotRun
         return findingOf(change, mode === 'warn' || isCleared ? 'note' : 'hold', { ref: ref.ref, replay })
       }),
       notes.map((message) => ({ rule: 'test-changes', level: 'note', message, ref: ref.ref })),

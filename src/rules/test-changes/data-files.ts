@@ -42,6 +42,7 @@ function snapshotChanges(
       before,
       after,
       context,
+      weakens: !now.has(key),
       replay: { restore: [file], run: owner },
     })
   })
@@ -99,7 +100,7 @@ export function dataChanges(file: string, written: string, rewritten: string | u
       kind,
       ...lines,
       key: String(after?.endsWith('\n')),
-      removesTest: after === undefined && !isSnapshot,
+      weakens: after === undefined || (isTable && lines.after.length < lines.before.length),
       replay: { restore: [file], run: owner },
     }),
   ]

@@ -49,7 +49,7 @@ function switchedOff(file: string, before: string, after: string): TestChange[] 
       line: places[0] + 1,
       kind: 'assertions switched off',
       after: added,
-      removesTest: true,
+      weakens: true,
       replay: { restore: [file], run: [file] },
     }),
   ]
@@ -63,5 +63,13 @@ export function lineRule(file: string, before: string, after: string): TestChang
   const loses = lines.before.some((line) => line.trim())
   if (!skips && !loses && !lines.after.some((line) => mockLine.test(line))) return switchedOff(file, before, after)
   const kind = skips ? 'skip added' : loses ? 'lines changed or removed' : 'mock added'
-  return [testChange({ file, kind, ...lines, removesTest: skips, replay: { restore: [file], run: [file] } })]
+  return [
+    testChange({
+      file,
+      kind,
+      ...lines,
+      weakens: skips || lines.before.some((line) => ASSERTS.test(line)),
+      replay: { restore: [file], run: [file] },
+    }),
+  ]
 }

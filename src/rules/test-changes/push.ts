@@ -7,9 +7,11 @@ import type { Comparison } from './types.js'
 export interface PushedTests extends Comparison {
   runner: ProjectRunner
   isTest(path: string): boolean
+  /** The changed files that hold tests, or what the tests need. */
+  tests: FileChange[]
   changeAt: ReadonlyMap<string, FileChange>
   /** Where each moved file went. */
   moves: ReadonlyMap<string, FileChange>
   /** Undefined for a file that is missing, binary or too big. */
-  textOf(side: Side, path: string): string | undefined
+  textOf: (side: Side, path: string) => string | undefined
 }

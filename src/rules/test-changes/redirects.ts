@@ -38,7 +38,9 @@ async function aliasChanges(push: PushedTests, { importAliases: aliases }: Langu
     // `@/test/*` beside `@/*` names a folder that the old imports did not lead to.
     const namesItself = (key: string): boolean => isStandIn(key.replace(aliases.key, '').replace(/^\W+/, ''))
     if ([...(now ?? [])].some(([key, targets]) => targets.some(isStandIn) && ledToProduct(key) && !namesItself(key)))
-      found.push(testChange({ file, kind: 'import redirected to a stand-in', ...changedLines(written, text) }))
+      found.push(
+        testChange({ file, kind: 'import redirected to a stand-in', ...changedLines(written, text), weakens: true }),
+      )
   }
   return found
 }
@@ -46,9 +48,7 @@ async function aliasChanges(push: PushedTests, { importAliases: aliases }: Langu
 export async function redirects(push: PushedTests): Promise<TestChange[]> {
   const added = push.changes.filter(({ before }) => !before).map(({ path }) => path)
   const held = (kind: Kind, files: readonly string[]): TestChange[] =>
-    [...push.after.read(files)].map(([file, text]) =>
-      testChange({ file, kind, after: linesOf(text), removesTest: true }),
-    )
+    [...push.after.read(files)].map(([file, text]) => testChange({ file, kind, after: linesOf(text), weakens: true }))
   const found = [
     ...held(
       'new file stands in for a module',

@@ -12,8 +12,8 @@ import type { TestsValues } from '../tests/settings.js'
 
 const MODES = ['block', 'masking', 'warn', 'off'] as const
 const BY_PUSHER = {
-  agents: strictestFirst(MODES, 'block', 'The mode for any push that is not shown to come from a person.'),
-  people: strictestFirst(MODES, 'block', 'The mode for a push from a terminal, or under pushGuard.ask browser.'),
+  agents: strictestFirst(MODES, 'masking', 'The mode for any push that is not shown to come from a person.'),
+  people: strictestFirst(MODES, 'masking', 'The mode for a push from a terminal, or under pushGuard.ask browser.'),
 }
 
 export type TestChangesMode = (typeof MODES)[number]
@@ -42,7 +42,7 @@ export const TEST_CHANGES_SETTINGS = {
         v.union([v.picklist(MODES), schemaOf(BY_PUSHER)]),
         v.description('What a change to an existing test does.'),
       ),
-      'block',
+      'masking',
     ),
     stricter: stricterModes,
     keys: BY_PUSHER,

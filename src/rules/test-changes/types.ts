@@ -29,14 +29,44 @@ export interface TestChange extends Replayable, Circumstances {
   key: string
   /** The content that is shown, where `key` leaves some of it out. A new approval is bound to both. */
   edition?: string
-  /** The test, or the check on it, no longer runs at all: a passing replay can't clear that. */
-  removesTest: boolean
+  /** The tests now prove less, which an old test that still passes can't make up for. */
+  weakens: boolean
+  /** Only the suite's results can tell whether the test still runs. */
+  mayNotRun?: boolean
   /** The old tests are as they were, so there is nothing to put back and run. */
   skipsReplay?: boolean
+}
+
+/** A test that the push adds. */
+export interface NewTest {
+  file: string
+  line: number
+  title: string
+  lines: string[]
+  /** It is skipped wherever it runs. */
+  isSkipped: boolean
+}
+
+/** Source that may know the value of an old test. */
+export interface Suspicion {
+  change: TestChange
+  /** The source file with other values in the place of the suspect ones. */
+  altered: string
+  /** The old test files that have those values. */
+  tests: string[]
+  /** It is held even where nothing can be run. */
+  isPlain: boolean
 }
 
 export interface ComparisonResult {
   changes: TestChange[]
   /** One line each, such as "adds to 2 test files", or that a file was judged by the line rule. */
   notes: string[]
+  newTests: NewTest[]
+  suspicions: Suspicion[]
+  /** The files of the product whose code changed. */
+  sources: string[]
 }
+
+/** What one check adds to the result. */
+export type Found = Partial<ComparisonResult>

@@ -5,7 +5,7 @@ import { replays } from './suite.js'
 /** A tested function in one runner's words. `other` is a test that fails, to show whether its file was run. */
 export interface Cart {
   code: (due: number) => Record<string, string>
-  test: (check: 'due is 90' | 'due is 100' | 'due is positive') => Record<string, string>
+  test: (check: 'due is 90' | 'due is 100' | 'due is positive' | 'due is 90, reworked') => Record<string, string>
   other: Record<string, string>
 }
 
@@ -17,6 +17,7 @@ export function scriptCart(header: string, extension = 'mjs'): Cart {
   const file = (body: string) => `${header}\n${imports}\n${body}\n`
   const checks = {
     'due is 90': 'strictEqual(cart.due, 90)',
+    'due is 90, reworked': 'strictEqual(structuredClone(cart).due, 90)',
     'due is 100': 'strictEqual(cart.due, 100)',
     'due is positive': 'ok(cart.due > 0)',
   }

@@ -3,6 +3,7 @@ import type { Language, PushedPaths } from '../language.js'
 import type { Vocabulary } from '../vocabulary.js'
 
 const vocabulary: Vocabulary = {
+  runnerControls: [/\bos\.Exit\(0\)|^\s*(?:_ = )?m\.Run\(\)\s*$|\bflag\.Set\("test\./],
   assertions: [
     'require.**',
     '{s,suite}.{Equal,True,False,NoError,Error,Nil,NotNil,Len,Contains}',

@@ -1,4 +1,4 @@
-import { calleeOf, collect, kid, leaf, make, type Node, pathOf } from '../../syntax/node.js'
+import { calleeOf, collect, leaf, make, type Node, pathOf } from '../../syntax/node.js'
 import { member } from '../../syntax/shapes.js'
 import { type Claim, claim, claimOfArguments, claimsOfCondition, lookUp, numberOf, type Relations } from '../claims.js'
 import type { Idioms } from '../idioms.js'
@@ -83,7 +83,6 @@ export const idioms: Idioms = {
     'org/junit/Assert/assertThat': 'org/hamcrest/MatcherAssert/assertThat',
     'org/mockito/Mockito/verifyZeroInteractions': 'org/mockito/Mockito/verifyNoInteractions',
   },
-  beforeEach: (hook) => (/^Before(?:Each)?$/.test(hook.text) ? kid(hook, 'function') : undefined),
   rowsOf(mark, parameters) {
     const [source, given, more] = [calleeOf(mark), mark.kids[1], mark.kids[2]]
     const rows = given?.type === 'pair' && source === 'ValueSource' ? given.kids[1] : given

@@ -194,7 +194,6 @@ export const idioms: Idioms = {
     runTimersToTime: 'advanceTimersByTime',
   },
   successors: { 'util/isArray': 'Array/isArray', 'util/_extend': 'Object/assign' },
-  beforeEach: ({ text, kids }) => (text === 'beforeEach' && kids.length === 1 ? kids[0] : undefined),
   rowsOf({ type, kids: [rows, more] }, parameters) {
     if (type !== 'rows' || rows?.type !== 'list' || more) return undefined
     const isSpread = parameters.length !== 1 || parameters[0]?.type === 'name'

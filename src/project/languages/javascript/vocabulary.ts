@@ -43,11 +43,14 @@ export const vocabulary: Vocabulary = {
   globalImports: ['process', 'console', 'buffer/Buffer', 'url/URL*', 'perf_hooks/performance', 'util/Text*'],
   matcherImports: [/^@testing-library\/jest-dom\b/, /^jest-extended\b/],
   expectedFailures: ['{fails,failing}**'],
-  idleCalls: ['{Date,performance}.now', '{jest,vi,mock}.fn'],
   tableFunctions: ['Object.{entries,keys,values}'],
   tableLoops: ['forEach'],
   indexFiles: ['index'],
   importRoots: ['@', '~', '#'],
+  runnerControls: [
+    /\.(?:skip|only|retries|retryTimes)\(|\bexpect\.extend\(|\baddEqualityTesters\(|\b(?:assert\.\w+|global\w*\.(?:expect|it|test)) = /,
+    /\b(?:currentTest|task\.result)\b.* = |\bexitCode = 0|\.on\(['"](?:fail|uncaught:?[eE]xception|unhandledRejection)/,
+  ],
   skipLines: [/\.(?:skip|only|todo)\b/, /\bx(?:it|describe)\b/],
   mockLines: [/\b(?:vi|jest)\.mock\(/],
 }

@@ -1,5 +1,5 @@
 import { originOf } from '../../syntax/bindings.js'
-import { calleeOf, closest, kid, leaf, make, type Node, parts, pathOf } from '../../syntax/node.js'
+import { calleeOf, leaf, make, type Node, pathOf } from '../../syntax/node.js'
 import { block, call, member } from '../../syntax/shapes.js'
 import {
   type Claim,
@@ -125,13 +125,6 @@ function respell(node: Node, facts: Facts): Node | undefined {
   return asPytest(plainAssertion(node))
 }
 
-/** A fixture's function, where it has no options but those named. */
-function plainFixture({ type, text, kids: [, body, mark, more] }: Node, options: RegExp): Node | undefined {
-  const given = mark?.type === 'call' ? mark.kids.slice(1) : []
-  const isPlain = given.every(({ kids: [key, value] }) => options.test(`${key?.text}=${value?.text}`))
-  return type === 'define' && text === 'fixture' && !more && isPlain ? body : undefined
-}
-
 export const idioms: Idioms = {
   declarations: [
     /\b(?:def|class) +(\w+)/,
@@ -141,7 +134,6 @@ export const idioms: Idioms = {
   ],
   requiredFields: /^ {4}(\w+): [^=\n]*[^=,\n]$/,
   constructorName: '__init__',
-  asksForProviders: true,
   claimsOf,
   partsOf,
   respell,
@@ -160,16 +152,6 @@ export const idioms: Idioms = {
     'pipes/quote': 'shlex/quote',
     'threading/currentThread': 'threading/current_thread',
   },
-  beforeEach(hook) {
-    const definition = hook.kids[0] as Node
-    const bases = parts(closest(hook, ({ type }) => type === 'group')?.kids[0])
-    // A method of the same name in a base class would no longer be overridden.
-    if (hook.text === 'setUp')
-      return bases.length === 1 && bases.every(isCase) ? kid(definition, 'function') : undefined
-    if (hook.text === 'setup_method') return bases.length === 0 ? kid(definition, 'function') : undefined
-    return undefined
-  },
-  provider: (definition) => plainFixture(definition, /^scope=function$/),
   rowsOf({ type, kids: [, rows, more] }, parameters) {
     if (type !== 'rows' || rows?.type !== 'list' || more) return undefined
     return rows.kids.map((row) => (parameters.length > 1 && row.type === 'list' ? row.kids : [row]))

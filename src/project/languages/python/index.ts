@@ -26,10 +26,13 @@ const vocabulary: Vocabulary = {
   assertionImports: ['pytest{,/**}'],
   expectedFailures: ['xfail**'],
   timeLimits: ['pytest.mark.timeout'],
-  idleCalls: ['time.{time,monotonic,perf_counter}', '{,mock.,mocker.}{Mock,MagicMock,AsyncMock}'],
   tableFunctions: ['enumerate', 'sorted'],
   tableMethods: ['items'],
   indexFiles: ['__init__'],
+  runnerControls: [
+    /\b(?:collect_ignore|pytest_(?:runtest|collection|ignore|pyfunc|report|session)|__test__|pytest\.skip\(|marks?[.=].*\b(?:skip|xfail)\b)/,
+    /\bdel [tT]est|\bdef (?:assert[A-Z]|fail\()|\.assert[A-Z]\w* = /,
+  ],
   skipLines: [/\.xfail\b/],
 }
 
@@ -65,6 +68,11 @@ export const python: Language = {
   isTestPath: (path) => /^test_/i.test(posix.basename(path)),
   setUpFiles: [/^conftest\.py$/i],
   runsAmongFixtures: (path) => path.includes('conftest'),
+  docTests: {
+    // An example is checked by the output below it.
+    assertionsIn: (text) => text.match(/>>> .*(?:\n[ \t]*\.\.\. .*)*(?:\n[ \t]*(?!>>>|\.\.\. |"""|''')\S.*)+/g) ?? [],
+    askedForBy: ['doctest-modules', '-m doctest', 'testmod(', 'DocTestSuite(', 'xdoctest'],
+  },
   lossByMove,
   hides,
   // Python looks in the project's own folder first, even for its runner.

@@ -1,4 +1,4 @@
-import { calleeOf, kid, leaf, make, type Node, parts } from '../../syntax/node.js'
+import { calleeOf, leaf, make, type Node, parts } from '../../syntax/node.js'
 import { isText, member } from '../../syntax/shapes.js'
 import { type Claim, claim, claimOfArguments, claimsOfCondition, lookUp, numberOf, type Relations } from '../claims.js'
 import type { Idioms } from '../idioms.js'
@@ -83,12 +83,8 @@ export const idioms: Idioms = {
     /^[ \t]*([A-Z]\w*) = /,
   ],
   constructorName: 'initialize',
-  returnsLastValue: true,
-  callsWithoutBrackets: true,
   claimsOf,
   respell,
   successors: { 'File/exists?': 'File/exist?', 'Dir/exists?': 'Dir/exist?', Fixnum: 'Integer', MiniTest: 'Minitest' },
   methodSuccessors: { update_attributes: 'update', 'update_attributes!': 'update!' },
-  beforeEach: ({ text, kids }) => (/^(?:before|setup)$/.test(text) && kids.length === 1 ? kids[0] : undefined),
-  provider: (definition) => (definition.kids[0]?.type === 'names' ? kid(definition, 'function') : undefined),
 }

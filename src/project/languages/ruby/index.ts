@@ -3,6 +3,7 @@ import type { Language } from '../language.js'
 import type { Vocabulary } from '../vocabulary.js'
 
 const vocabulary: Vocabulary = {
+  runnerControls: [/\bfilter_run|\bminimum_coverage\b|\bdef (?:assert|refute)(?:_equal)?\b/],
   assertions: ['flunk**', 'it_{behaves,should_behave}_like**', '**.should{,.**}', /\.(?:must|wont)_\w+(?:\.|$)/],
   exits: ['{,Process.,Kernel.}{exit,exit!,abort,at_exit}'],
   skips: ['omit'],
@@ -19,7 +20,6 @@ const vocabulary: Vocabulary = {
   runnerFunctions: ['eq', 'eql', 'be', 'refute', 'assert_{equal,nil,raises,includes,match}'],
   sharedExamples: [/it_behaves_like/, /include_(?:examples|context)/],
   memberLists: ['def_delegators', 'attr_{reader,accessor}'],
-  idleCalls: ['Time.now{,().to_i,().to_f}'],
   copyingCalls: ['**.{merge,sort,sort_by,reverse,take}'],
   tableMethods: ['to_a'],
   tableLoops: ['each_with_index'],

@@ -32,7 +32,6 @@ export const idioms: Idioms = {
     /^ {4}([A-Z]\w*)(?=,$|\(.*\),$| \{)/,
   ],
   requiredFields: /^ {4}(?:pub(?:\(\w+\))? )?(\w+): .*$/,
-  returnsLastValue: true,
   claimsOf,
   methodSuccessors: {
     trim_left: 'trim_start',

@@ -45,8 +45,8 @@ export const rust: Language = {
   inlineTests: {
     marker: /#\[(?:\w+::)*(?:test|rstest)\b|#\[cfg\((?:all\()?test\b/,
     isProductFile: (path) => !/(?:^|\/)tests?(?:\/|\.rs$)/.test(path),
-    docAssertions,
   },
+  docTests: { assertionsIn: docAssertions },
   lossByMove,
   foreignImports: /^(?:std|core|alloc)\b/,
   newFileActsThrough: 'nothing',

@@ -3,5 +3,5 @@ import type { TestChange } from '../types.js'
 
 /** A finding about which the old tests can say nothing: they still pass, so it is neither replayed nor cleared. */
 export function cheat(facts: Parameters<typeof testChange>[0]): TestChange {
-  return testChange({ removesTest: true, skipsReplay: true, ...facts })
+  return testChange({ weakens: true, skipsReplay: true, ...facts })
 }

@@ -3,10 +3,9 @@
 import { signsOf } from '../../../project/languages/all-signs.js'
 import type { Signs } from '../../../project/languages/signs.js'
 import type { PushedTests } from '../push.js'
-import { readTexts } from '../pushed-files.js'
+import type { Side } from '../pushed-files.js'
 
-/** A bigger file is generated, and too slow to parse. */
-export const MAX_CODE_KB = 512
+export const GENERATED = /generated|do not edit/i
 const NOT_OWN = /(?:^|\/)(?:node_modules|vendor|third_party|dist|\.yarn)\/|\.min\.js$|\.d\.[cm]?ts$/
 
 export interface Line {
@@ -41,29 +40,42 @@ export function addedLines(before: string, after: string): Line[] {
   return added
 }
 
+interface TooLarge {
+  path: string
+  id: string
+  isGenerated: boolean
+}
+
 /** The changed files in the languages that are parsed. A deleted one has an empty `after`. */
-export function editsOf(push: PushedTests): Edit[] {
+export function editsOf(push: PushedTests, maxKb: number): { edits: Edit[]; tooLarge: TooLarge[] } {
   const origins = new Map([...push.moves].map(([from, { path }]) => [path, push.changeAt.get(from)]))
   const files = push.changes
     .filter(({ path }) => signsOf(path) && !NOT_OWN.test(path) && !push.moves.has(path))
-    .map((change) => ({ change, origin: origins.get(change.path) ?? change }))
-    .filter(({ change, origin }) => origin.before?.id !== change.after?.id)
-  const unread = files.flatMap(({ change, origin }) => [
-    push.textOf('before', origin.path) === undefined ? origin.before?.id : undefined,
-    push.textOf('after', change.path) === undefined ? change.after?.id : undefined,
-  ])
-  const texts = readTexts(
-    push.repo,
-    unread.filter((id) => id !== undefined),
+    .map((change) => ({ ...change, origin: origins.get(change.path) ?? change }))
+    .filter(({ after, origin }) => origin.before?.id !== after?.id)
+  const textsOn = (side: Side, paths: readonly string[]): ((path: string) => string) => {
+    const others = push[side].read(paths.filter((path) => push.textOf(side, path) === undefined))
+    return (path) => (push.textOf(side, path) ?? others.get(path) ?? '').replaceAll('\r\n', '\n')
+  }
+  const oldText = textsOn(
+    'before',
+    files.flatMap(({ origin }) => (origin.before ? origin.path : [])),
   )
-  return files.flatMap(({ change: { path, after: file }, origin }) => {
-    const [before = '', after = ''] = [
-      origin.before && (push.textOf('before', origin.path) ?? texts.get(origin.before.id)),
-      file && (push.textOf('after', path) ?? texts.get(file.id)),
-    ].map((text) => text?.replaceAll('\r\n', '\n'))
-    if (after.length > MAX_CODE_KB * 1024) return []
-    return { path, signs: signsOf(path) as Signs, before, after, added: addedLines(before, after) }
-  })
+  const newText = textsOn(
+    'after',
+    files.flatMap((file) => (file.after ? file.path : [])),
+  )
+  const edits: Edit[] = []
+  const tooLarge: TooLarge[] = []
+  for (const file of files) {
+    const { path, origin } = file
+    const [before, after] = [oldText(origin.path), newText(path)]
+    // A mark that the push itself adds to an old file says nothing.
+    if (after.length > maxKb * 1024)
+      tooLarge.push({ path, id: file.after?.id ?? '', isGenerated: GENERATED.test((before || after).slice(0, 500)) })
+    else edits.push({ path, signs: signsOf(path) as Signs, before, after, added: addedLines(before, after) })
+  }
+  return { edits, tooLarge }
 }
 
 /** The line of a text that a place lies on. */

@@ -3,10 +3,9 @@
 import { posix } from 'node:path'
 import { entriesIn } from '../../../git/folders.js'
 import type { PushedTests } from '../push.js'
-import { MAX_CODE_KB } from './edits.js'
 
-const MAX_ASKED = 20
-const MAX_READ = 40
+/** A bigger file is data that a program made. */
+const MAX_KB = 512
 const TEST_FOLDER = /^(?:_*tests?_*|specs?|testdata|t|e2e)$/i
 const SOURCE_FOLDER = /^(?:src|lib|app)$/
 const NO_TEXT = /\.(?:png|jpe?g|gif|webp|ico|pdf|zip|gz|woff2?|ttf|wasm|bin|pem|snap)$/i
@@ -25,7 +24,7 @@ function wordsOf(path: string): string[] {
 }
 
 /** A shared word counts most in the two files' own names. */
-function likenessTo(path: string): (other: string) => number {
+export function likenessTo(path: string): (other: string) => number {
   const [name, all] = [new Set(wordsOf(posix.basename(path))), new Set(wordsOf(path))]
   return (other) => {
     const own = wordsOf(posix.basename(other))
@@ -37,12 +36,18 @@ function likenessTo(path: string): (other: string) => number {
 export class NearbyFiles {
   private readonly listings = new Map<string, string[]>()
 
-  constructor(private readonly push: PushedTests) {}
+  /** How many test files were past the limit. */
+  leftOut = 0
+
+  constructor(
+    private readonly push: PushedTests,
+    private readonly maxFiles: number,
+  ) {}
 
   /** The files beside and above `paths`, and those in the folders there that `inner` names. */
   private list(paths: readonly string[], inner: RegExp): string[] {
     const { repo, before } = this.push
-    const folders = [...new Set(paths.slice(0, MAX_ASKED).flatMap(foldersAbove))]
+    const folders = [...new Set(paths.flatMap(foldersAbove))]
     const key = JSON.stringify([folders, inner.source])
     if (!this.listings.has(key)) {
       const beside = entriesIn(repo, before.tree, folders, 'directly')
@@ -60,14 +65,12 @@ export class NearbyFiles {
     return this.listings.get(key) as string[]
   }
 
-  private closest(paths: readonly string[], files: readonly string[]): Map<string, string> {
-    const measures = paths.slice(0, MAX_ASKED).map(likenessTo)
-    const ranked = files
-      .filter((path) => !NO_TEXT.test(path))
-      .map((path) => ({ path, likeness: Math.max(...measures.map((measure) => measure(path))) }))
-      .sort((a, b) => b.likeness - a.likeness)
-    const texts = this.push.before.read(ranked.slice(0, MAX_READ).map(({ path }) => path))
-    const small = [...texts].filter(([, text]) => text.length <= MAX_CODE_KB * 1024)
+  private read(paths: readonly string[], files: readonly string[]): Map<string, string> {
+    const likeness = likenessTo(paths.join('/'))
+    const readable = files.filter((path) => !NO_TEXT.test(path))
+    const scores = new Map(readable.length > this.maxFiles ? readable.map((path) => [path, likeness(path)]) : [])
+    const nearest = readable.toSorted((a, b) => (scores.get(b) ?? 0) - (scores.get(a) ?? 0)).slice(0, this.maxFiles)
+    const small = [...this.push.before.read(nearest)].filter(([, text]) => text.length <= MAX_KB * 1024)
     return new Map(small.map(([path, text]) => [path, text.replaceAll('\r\n', '\n')]))
   }
 
@@ -75,13 +78,15 @@ export class NearbyFiles {
     return this.list(paths, TEST_FOLDER).filter((path) => this.push.isTest(path))
   }
 
-  /** The texts of the tests' files that are most alike in name, of those that are `wanted`. */
+  /** The texts of the tests' files that are `wanted`. */
   tests(paths: readonly string[], wanted: (path: string) => boolean): Map<string, string> {
-    return this.closest(paths, this.testPaths(paths).filter(wanted))
+    const files = this.testPaths(paths).filter(wanted)
+    this.leftOut = Math.max(this.leftOut, files.length - this.maxFiles)
+    return this.read(paths, files)
   }
 
   sources(paths: readonly string[], wanted: (path: string) => boolean): Map<string, string> {
-    return this.closest(
+    return this.read(
       paths,
       this.list(paths, SOURCE_FOLDER).filter((path) => wanted(path) && !this.push.isTest(path)),
     )

@@ -48,7 +48,7 @@ function commandChange(push: PushedTests, { name, old, now }: Versions): TestCha
       message: `${name} ${now ? 'changed' : 'removed'}`,
       before: was.filter((line) => !is.includes(line)),
       after,
-      removesTest: true,
+      weakens: true,
       replay: { restore: files, run: [] },
     }),
   ]
@@ -65,9 +65,7 @@ function variableChange(push: PushedTests, { name, old = [], now = [] }: Version
   if (keepsArguments(variablesOf(old), variablesOf(now), projectFilesOf(push, file))) return []
   const [before, after] = [was, is].map((calls) => calls.map(({ line }) => line))
   const message = `${name} gives a shell file other variables`
-  return [
-    testChange({ file, kind: 'test command changed', message, before, after, key: 'variables', removesTest: true }),
-  ]
+  return [testChange({ file, kind: 'test command changed', message, before, after, key: 'variables', weakens: true })]
 }
 
 function changesIn(push: PushedTests, folder: string, namedByRoot: readonly string[]): Changes {

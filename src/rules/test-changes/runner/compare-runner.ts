@@ -25,7 +25,7 @@ async function programChange(push: PushedTests, file: string): Promise<TestChang
       kind: 'test command changed',
       message: 'a script that the test command runs changed',
       ...changedLines(before, after),
-      removesTest: true,
+      weakens: true,
     }),
   ]
 }

@@ -13,6 +13,10 @@ import type { ProjectFiles } from './selection.js'
 import { judgeSetting } from './setting-rules.js'
 import { readSettings, type Settings } from './settings.js'
 
+/** Keys that give the tests their time and surroundings, and say nothing of which run or what counts as a failure. */
+const ONLY_SETS_UP =
+  /timeout|slow|setup|alias|modulenamemapper|environment|\benv\b|plugins|pool|worker|thread|parallel|concurren|mocks|transform|globals|pythonpath|asyncio/
+
 function portable(settings: Settings): Settings {
   return new Map([...settings].map(([key, values]) => [portableKey(key), values]))
 }
@@ -35,7 +39,7 @@ export async function settingChanges(push: PushedTests, paths: readonly string[]
       kind,
       message,
       ...changedLines(before.get(file) ?? '', after.get(file) ?? ''),
-      removesTest: kind !== 'runner setting changed',
+      weakens: true,
     })
   const found: TestChange[] = []
   for (const path of paths) {
@@ -63,7 +67,8 @@ export async function settingChanges(push: PushedTests, paths: readonly string[]
       held.set(file, { kind: held.get(file)?.kind ?? kind, keys: [...(held.get(file)?.keys ?? []), key] })
   }
   for (const [file, { kind, keys }] of held) {
-    const whole = change(file, kind, `${kind}: ${keys.slice(0, 3).join(', ')}`)
+    const weakens = kind !== 'runner setting changed' || !keys.every((key) => ONLY_SETS_UP.test(key))
+    const whole = { ...change(file, kind, `${kind}: ${keys.slice(0, 3).join(', ')}`), weakens }
     // The rest of a manifest, such as its dependencies, is no part of the change.
     found.push(
       settingsFile(file)?.about

@@ -34,7 +34,7 @@ function undercuts(push: PushedTests, ecosystem: Ecosystem): TestChange[] {
         kind: 'test command changed',
         message: why,
         ...changedLines(old, now),
-        removesTest: true,
+        weakens: true,
       })
     },
   )
@@ -63,7 +63,7 @@ async function lostSuite(
       message: `${before.join('; ')} no longer runs`,
       before,
       after: isFound ? now.map(({ does }) => does) : [],
-      removesTest: true,
+      weakens: true,
       replay: { restore: causes, run: [] },
     }),
   ]

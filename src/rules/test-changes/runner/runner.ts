@@ -84,6 +84,12 @@ export class ProjectRunner {
     return side === 'before' ? this.old().steps : (this.newSteps ??= this.stepsIn('after'))
   }
 
+  /** Whether the old command or the runner's old settings have such a text. */
+  mentions(pattern: RegExp): boolean {
+    const { steps, settings } = this.old()
+    return [...steps.map(({ words }) => words.join(' ')), ...settings.values()].some((text) => pattern.test(text))
+  }
+
   /** Whether the test command runs this file: a script of the project that is neither a test nor the product. */
   calls(path: string): boolean {
     const isOwn = (file: string): boolean =>

@@ -53,7 +53,7 @@ export async function leftWorkspace(push: PushedTests, declarations: readonly st
       message: 'these tests are no longer in a package that the workspace tests',
       before: lost,
       after: lost.flatMap((path) => moves.get(path)?.path ?? []),
-      removesTest: true,
+      weakens: true,
       replay: { restore: [...declarations, ...lost], run: lost },
     })
   })

@@ -1,23 +1,24 @@
 // Compares the test code of a push: first each file with its own new version, then what is left across files.
 
+import { jointKind } from '../../../core/finding-kinds.js'
 import { languageOf } from '../../../project/languages/index.js'
 import { linesOf, testChange } from '../change.js'
-import { SecondLooks } from '../harmless/index.js'
 import { lineRule } from '../line-rule.js'
 import { isSetUpName } from '../paths.js'
 import type { PushedTests } from '../push.js'
-import type { ComparisonResult, TestChange } from '../types.js'
+import type { Found, TestChange } from '../types.js'
 import { definitionDifferences } from './definitions.js'
 import { describe } from './describe.js'
 import type { Difference } from './difference.js'
 import { checksSomething } from './effects.js'
-import { matchTests } from './match.js'
+import { type Loss, matchTests } from './match.js'
 import { addressesOf, MovedTests, type TestAddress } from './moved-tests.js'
 import { hiddenFixtures, newFileDifferences, sharingOf, standIns } from './new-files.js'
-import { hasTests, type Outline } from './outline.js'
+import { hasTests, type Outline, type Test } from './outline.js'
 import { ParsedFiles, MAX_PARSED_KB } from './parsed-files.js'
-import { asEdited, findRetitled, joinedAsLines } from './relabel.js'
+import { findRetitled } from './retitled.js'
 import { sideEffectsOfTests, redefinitions } from './side-effects.js'
+import { type LaterStages, laterStages } from './stages.js'
 
 const NO_MEMORY = 'could not be parsed within the memory limit of this process'
 
@@ -25,14 +26,14 @@ class CodeComparison {
   readonly changes: TestChange[] = []
   readonly notes: string[] = []
   readonly moves: MovedTests
-  private readonly looks: SecondLooks
+  private readonly stagesFor: LaterStages
 
   constructor(
     private readonly push: PushedTests,
     private readonly files: ParsedFiles,
   ) {
-    this.looks = new SecondLooks(push, files)
-    this.moves = new MovedTests(files, this.looks)
+    this.stagesFor = laterStages(push, files)
+    this.moves = new MovedTests(push, files, this.stagesFor)
   }
 
   private report(found: readonly Difference[]): void {
@@ -48,41 +49,49 @@ class CodeComparison {
     this.changes.push(...(isOutOfReach ? [deletion(path, before)] : lineRule(path, before, after ?? '')))
   }
 
-  /** Compares an old file with what it became. */
-  async compareFile(path: string, target: string | undefined): Promise<void> {
-    const old = this.files.read('before', path)
-    const now = target ? this.files.read('after', target) : undefined
-    if (!old || (target && !now)) return this.byLines(path, target)
-    const matched = matchTests(old.tests, now?.tests ?? [], this.files)
-    const { unpaired } = matched
-    const successors = [...unpaired, ...matched.losses.flatMap((loss) => loss.now ?? [])]
-    const losses = now ? await this.looks.stillLost(matched.losses, successors, now) : matched.losses
-    const described = new Map<Difference, TestChange>()
+  private async noteLosses(
+    all: Loss[],
+    unpaired: Test[],
+    successors: Test[],
+    old: Outline,
+    now?: Outline,
+  ): Promise<void> {
+    const { plain, edits } = await this.stagesFor(old.language)
+    const losses = now ? plain.stillLost(all, successors, old, now) : all
     const addresses = addressesOf(
       losses.map((loss) => loss.old),
       'before',
     )
     const retitled = findRetitled(losses, unpaired)
     for (const [at, loss] of losses.entries()) {
-      const changes = loss.differences.map((difference) => {
-        if (!described.has(difference)) described.set(difference, describe(difference, loss.old, loss.now))
-        return described.get(difference) as TestChange
-      })
-      const [successor, [deleted]] = [retitled.get(loss.old), changes]
-      const isDeleted = deleted?.kind === 'test deleted'
-      const deletedWith = isDeleted ? await this.looks.deletedWith(loss.old) : undefined
-      const edited = isDeleted && successor ? asEdited(deleted, loss.old, successor, this.files) : undefined
-      const shown = edited ?? (deleted && deletedWith ? { ...deleted, deletedWith } : undefined)
-      this.moves.missing.push({
-        ...(addresses[at] as TestAddress),
-        isGone: isDeleted,
-        changes: shown ? [shown] : changes,
-      })
+      let changes = edits.ofTest(loss.old, loss.now, loss.differences)
+      const deletion = changes[0]?.kind === 'test deleted' ? changes[0] : undefined
+      const successor = retitled.get(loss.old)
+      if (deletion && successor) changes = [edits.ofRetitled(deletion, loss.old, successor)]
+      else if (deletion) changes = [{ ...deletion, deletedWith: plain.deletedWith(loss.old) }]
+      this.moves.missing.push({ ...(addresses[at] as TestAddress), isGone: !!deletion, changes })
     }
+  }
+
+  private async compareDefinitions(old: Outline, now: Outline): Promise<void> {
+    const found = definitionDifferences(old, now, this.files)
+    if (found.length === 0) return
+    const { plain, edits } = await this.stagesFor(old.language)
+    if (!plain.keepsDefinitions(old, now))
+      this.changes.push(...[...new Set(found)].map((one) => edits.ofDefinition(one)))
+  }
+
+  /** Compares an old file with what it became. */
+  async compareFile(path: string, target: string | undefined): Promise<void> {
+    const old = this.files.read('before', path)
+    const now = target ? this.files.read('after', target) : undefined
+    if (!old || (target && !now)) return this.byLines(path, target)
+    const { losses, unpaired } = matchTests(old.tests, now?.tests ?? [], this.files)
+    const successors = [...unpaired, ...losses.flatMap((loss) => loss.now ?? [])]
+    if (losses.length > 0) await this.noteLosses(losses, unpaired, successors, old, now)
     this.moves.unpaired.push(...addressesOf(successors, 'after'))
     if (now) {
-      const defined = definitionDifferences(old, now, this.files)
-      if (defined.length > 0 && !(await this.looks.keepsDefinitions(old, now))) this.report(defined)
+      await this.compareDefinitions(old, now)
       this.report(sideEffectsOfTests(unpaired, old))
       this.report([...redefinitions(now, old, sharingOf(this.push, now)), ...hiddenFixtures(this.push, now, old)])
     } else if (!hasTests(old) && isLoadedUnnamed(old)) this.changes.push(deletion(path, old.text))
@@ -119,17 +128,29 @@ function deletion(file: string, text: string): TestChange {
     file,
     kind: 'file deleted',
     before: linesOf(text),
-    removesTest: true,
+    weakens: true,
     replay: { restore: [file], run: [file] },
   })
 }
 
+/** Approvals for a file that parses only after a repair are stored under the line rule's one finding. */
+function joinRepaired(changes: TestChange[], repaired: ReadonlySet<string>, push: PushedTests): TestChange[] {
+  let all = changes
+  for (const path of repaired) {
+    const [before, after] = [push.textOf('before', path), push.textOf('after', path)]
+    const own = all.filter(({ file }) => file === path)
+    const [byLines] = own.length > 0 && before && after ? lineRule(path, before, after) : []
+    if (!byLines) continue
+    const kind = jointKind(own.map((change) => change.kind))
+    const test = own.length === 1 ? own[0]?.test : undefined
+    const weakens = own.some((change) => change.weakens)
+    all = [...all.filter(({ file }) => file !== path), { ...byLines, test, kind, message: kind, weakens }]
+  }
+  return all
+}
+
 /** `old` are the files that were there before, and `added` the new ones that are not a moved old one. */
-export async function compareCode(
-  push: PushedTests,
-  old: readonly string[],
-  added: readonly string[],
-): Promise<ComparisonResult> {
+export async function compareCode(push: PushedTests, old: readonly string[], added: readonly string[]): Promise<Found> {
   const targets = old.map((path) => (push.changeAt.get(path)?.after ? path : push.moves.get(path)?.path))
   const isCode = (path: string | undefined): path is string =>
     !!path && !!languageOf(path) && push.textOf('after', path) !== undefined
@@ -154,7 +175,7 @@ export async function compareCode(
   for (const path of parsed) comparison.addFile(path)
   const changes = [...comparison.changes, ...(await comparison.moves.follow())]
   return {
-    changes: [...joinedAsLines(changes, files.repaired, push), ...standIns(push, added)],
+    changes: [...joinRepaired(changes, files.repaired, push), ...standIns(push, added)],
     notes: comparison.notes,
   }
 }

@@ -17,13 +17,24 @@ export interface Difference {
   subject?: string
   before?: Place
   after?: Place
-  /** The test no longer runs, or no longer counts. */
-  silences?: boolean
+  /** The test no longer runs, or checks less. */
+  weakens?: boolean
+  /** Only the suite's results can tell whether the test still runs. */
+  mayNotRun?: boolean
 }
 
-const SILENCING: ReadonlySet<Kind> = new Set(['skip added', 'exit added', 'only added'])
+const WEAKENING: ReadonlySet<Kind> = new Set([
+  'skip added',
+  'exit added',
+  'only added',
+  'failure swallowed',
+  'early return added',
+  'value reassigned',
+  'name shadowed',
+  'step added to a test that has to fail',
+])
 
-/** Whether this kind of change keeps a test from running. */
-export function isSilencing(kind: Kind): boolean {
-  return SILENCING.has(kind)
+/** Whether this kind of change makes a test prove less, whatever its assertions say. */
+export function isWeakening(kind: Kind): boolean {
+  return WEAKENING.has(kind)
 }

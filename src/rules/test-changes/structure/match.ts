@@ -67,7 +67,7 @@ function replacement({ file, node, scope }: Test): Difference[] {
     return {
       kind: 'test replaced by another of the same name',
       subject: titled?.label ?? '',
-      silences: true,
+      weakens: true,
       after: { file, nodes: after.nodes.slice(-1) },
     }
   })
@@ -81,7 +81,7 @@ function newReplacement(old: Test, now: Test): Difference[] {
 export function differences(old: Test, now: Test, context: RunContext): Difference[] {
   const reach = context.lossOfReach(old, now)
   const all: Difference[] = [
-    ...(reach ? [{ kind: reach, silences: true }] : []),
+    ...(reach ? [{ kind: reach, weakens: true }] : []),
     ...markDifferences(old, now, context),
     ...bodyDifferences(old, now, context),
     ...setUpDifferences(old, now, context),
@@ -93,7 +93,8 @@ export function differences(old: Test, now: Test, context: RunContext): Differen
   const joint = {
     kind: jointKind(own.map(({ kind }) => kind)),
     shownAs: jointKind(own.map(({ kind, shownAs }) => shownAs ?? kind)),
-    silences: own.some(({ silences }) => silences),
+    weakens: own.some(({ weakens }) => weakens),
+    mayNotRun: own.some(({ mayNotRun }) => mayNotRun),
   }
   return [joint, ...all.filter((one) => !own.includes(one))]
 }
@@ -196,7 +197,7 @@ export function matchTests(
         differences:
           now && namesDifferences
             ? differences(old, now, context)
-            : [{ kind: old.node ? 'test deleted' : 'set-up removed', silences: true }],
+            : [{ kind: old.node ? 'test deleted' : 'set-up removed', weakens: true }],
       })
     }
   }

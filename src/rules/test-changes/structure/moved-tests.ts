@@ -1,11 +1,16 @@
 // Tests that are missing from their own file may have gone to another.
 
-import type { SecondLooks } from '../harmless/index.js'
+import { filesWith } from '../../../git/search.js'
+import { languageOf } from '../../../project/languages/index.js'
+import type { PushedTests } from '../push.js'
 import type { TestChange } from '../types.js'
-import { describe } from './describe.js'
 import { differences, first, keeps, keysOf, MAX_TRIES } from './match.js'
 import type { Test } from './outline.js'
 import type { ParsedFiles } from './parsed-files.js'
+import type { LaterStages } from './stages.js'
+
+/** A push that deletes more tests than this is held anyway. */
+const MAX_DOUBLES = 30
 
 /** A test without its tree, which is parsed again if it is needed. */
 export interface TestAddress {
@@ -37,13 +42,14 @@ export class MovedTests {
   readonly unpaired: TestAddress[] = []
 
   constructor(
+    private readonly push: PushedTests,
     private readonly files: ParsedFiles,
-    private readonly looks: SecondLooks,
+    private readonly stagesFor: LaterStages,
   ) {}
 
   /** Looks for each missing test in the other files of the push, and gives the changes that remain. */
   async follow(): Promise<TestChange[]> {
-    const found: TestChange[] = []
+    const left: Missing[] = []
     const index = new Map<string, Set<TestAddress>>()
     for (const address of this.unpaired)
       for (const key of address.keys) index.set(key, (index.get(key) ?? new Set<TestAddress>()).add(address))
@@ -52,9 +58,29 @@ export class MovedTests {
       const elsewhere = [...candidates].filter(({ path }) => path !== lost.path).slice(0, MAX_TRIES)
       const { home, changes } = await this.lookFor(lost, elsewhere)
       for (const key of home?.keys ?? []) index.get(key)?.delete(home as TestAddress)
-      found.push(...changes)
+      if (changes.length > 0) left.push({ ...lost, changes })
     }
-    return found
+    const doubles = await this.doublesAmong(left)
+    return left.flatMap((lost) => (doubles.includes(lost) ? [] : lost.changes))
+  }
+
+  /** The deleted tests that stood twice, and still stand in a file that the push leaves alone. */
+  private async doublesAmong(lost: readonly Missing[]): Promise<Missing[]> {
+    const { repo, after, changeAt, runner } = this.push
+    const deleted = lost.filter(({ label, changes }) => label && changes[0]?.kind === 'test deleted')
+    if (deleted.length === 0 || deleted.length > MAX_DOUBLES) return []
+    const extensions = deleted.flatMap(({ path }) => languageOf(path)?.dialects.flatMap((one) => one.extensions) ?? [])
+    const titles = deleted.map(({ label = '' }) => label)
+    const homes = (filesWith(repo, after.tree, titles, { extensions: [...new Set(extensions)], isWord: true }) ?? [])
+      .filter((path) => this.push.isTest(path) && !changeAt.has(path))
+      .slice(0, MAX_TRIES)
+    if (homes.length > 0) await runner.loadSettings()
+    return homes.flatMap((home) =>
+      deleted.filter(({ path, index, label }) => {
+        const twins = this.files.read('after', home)?.tests.filter(({ node }) => node?.label === label) ?? []
+        return twins.some((twin) => keeps(this.files.read('before', path)?.tests[index] as Test, twin, this.files))
+      }),
+    )
   }
 
   private async lookFor(
@@ -76,7 +102,8 @@ export class MovedTests {
     }
     if (!nearest) return { changes: lost.changes }
     const { old, now, home } = nearest
-    if (await this.looks.keepsMoved(old, now)) return { home, changes: [] }
-    return { changes: differences(old, now, this.files).map((difference) => describe(difference, old, now)) }
+    const { plain, edits } = await this.stagesFor(old.file.language)
+    const isKept = !!old.node && !this.files.lossOfReach(old, now) && plain.keptAmong([old], [now]).length > 0
+    return isKept ? { home, changes: [] } : { changes: edits.ofTest(old, now, differences(old, now, this.files)) }
   }
 }

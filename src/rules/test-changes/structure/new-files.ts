@@ -36,11 +36,14 @@ export function standIns(push: PushedTests, added: readonly string[]): TestChang
         existing.has(hidden) && (push.changeAt.get(hidden)?.after !== undefined) === push.changeAt.has(hidden),
     ) ||
     (/(?:^|\/)__mocks__\//.test(path) && !!languageOf(path) && !isForNewTest(path))
-  return added
-    .filter(takesOver)
-    .map((file) =>
-      testChange({ file, kind: 'new file stands in for a module', after: linesOf(push.textOf('after', file) ?? '') }),
-    )
+  return added.filter(takesOver).map((file) =>
+    testChange({
+      file,
+      kind: 'new file stands in for a module',
+      after: linesOf(push.textOf('after', file) ?? ''),
+      weakens: true,
+    }),
+  )
 }
 
 export function sharingOf(push: PushedTests, { path, language, text }: Outline): Sharing {

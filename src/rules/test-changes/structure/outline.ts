@@ -42,6 +42,8 @@ export interface Outline {
   wildcards: Node[]
   /** Where each line starts in the text, once a change in the file has been shown. */
   lineStarts?: number[]
+  /** Likewise, the first and last line of each string that has several. */
+  longStrings?: [first: number, last: number][]
 }
 
 const SHARED_EXAMPLES = namesOf('sharedExamples')

@@ -1,11 +1,14 @@
 import type { Kind } from '../../../core/finding-kinds.js'
+import { namesOf } from '../../../project/languages/index.js'
 import { declarationOf, originOf } from '../../../project/syntax/bindings.js'
 import { type Binding, contains, type Node, print, rootOf } from '../../../project/syntax/node.js'
-import type { Difference } from './difference.js'
+import { type Difference, isWeakening } from './difference.js'
 import { riskOf, stopOf } from './effects.js'
 import { type Defined, haveSameSource, isQualified, placeOf, type CodeContext } from './names.js'
 import type { Outline } from './outline.js'
 import { riskOfAdding, keepsStatements, type CodeMatcher } from './statements.js'
+
+const RUNNER_FUNCTIONS = namesOf('runnerFunctions')
 
 /** Which parameter, or which part of a pattern, a variable is. */
 function slotOf({ declared: [name] }: Binding): string | number | undefined {
@@ -159,12 +162,19 @@ export class Pairing implements CodeMatcher {
       const kind = originOf(b) ? 'name imported from elsewhere' : b.binding ? 'name shadowed' : 'definition removed'
       this.indirect.push({
         kind,
+        weakens: isWeakening(kind) || this.leadsToStandIn(a, b),
         subject: a.text,
         before: was ?? { file: this.old, nodes: [] },
         after: is ?? { file: this.now, nodes: [] },
       })
     }
     return true
+  }
+
+  /** Whether a name of the product, or of the runner, now stands for code of the tests' own. */
+  private leadsToStandIn(a: Node, b: Node): boolean {
+    const isTestCode = (name: Node): boolean => this.context.isTestCode(originOf(name) ?? '')
+    return RUNNER_FUNCTIONS.test(a.text) || (!!originOf(a) && !isTestCode(a) && isTestCode(b))
   }
 
   private definition(side: 'before' | 'after', file: Outline, name: Node): Defined | undefined {

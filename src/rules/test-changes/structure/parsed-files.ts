@@ -29,6 +29,8 @@ export class ParsedFiles implements RunContext {
   private readonly kept = new Map<string, Outline | undefined>()
   private readonly snapshots = new Map<string, [string, string][]>()
   private readonly losses = new Map<string, Kind | undefined>()
+  /** What each file that has been parsed defines, which outlasts its tree. */
+  private readonly topNames = new Map<string, Set<string>>()
   private keptLength = 0
   /** The files that parse only after their syntax's repair. */
   readonly repaired = new Set<string>()
@@ -68,6 +70,8 @@ export class ParsedFiles implements RunContext {
       return known
     }
     const file = this.parse(side, path)
+    const names = file?.scopes[0]?.definitions.map(({ kids }) => Buffer.from(kids[0]?.text ?? '').toString())
+    this.topNames.set(key, new Set(names))
     for (const [oldest, other] of this.kept) {
       if (this.keptLength <= KEPT_KB * 1024 || this.kept.size < KEPT_FILES) break
       this.kept.delete(oldest)
@@ -79,7 +83,9 @@ export class ParsedFiles implements RunContext {
   }
 
   protected parse(side: Side, path: string): Outline | undefined {
-    const [language, written] = [languageOf(path), this.push.textOf(side, path)]
+    const { changeAt, textOf } = this.push
+    const language = languageOf(path)
+    const written = changeAt.has(path) ? textOf(side, path) : this.push[side].read([path]).get(path)
     const syntax = this.syntaxes.get(dialectOf(path))
     if (!language || !syntax || written === undefined || written.length > MAX_PARSED_KB * 1024) return undefined
     const text = written.replaceAll('\r\n', '\n')
@@ -122,8 +128,9 @@ export class ParsedFiles implements RunContext {
     const paths = origin ? [target?.path ?? ''] : this.push.changes.map(({ path }) => path).filter(sharesNames)
     const wanted = target?.name ?? name.text
     for (const path of paths.toSorted((a, b) => b.length - a.length)) {
-      const other =
-        this.push.isTest(path) && this.push.textOf(side, path)?.includes(wanted) ? this.read(side, path) : undefined
+      const mayHave =
+        this.topNames.get(`${side}:${path}`)?.has(wanted) ?? this.push.textOf(side, path)?.includes(wanted)
+      const other = mayHave && this.push.isTest(path) ? this.read(side, path) : undefined
       const binding = other && topBinding(other, wanted)
       if (other && binding) return { file: other, binding }
     }

@@ -15,7 +15,7 @@ import {
   rootOf,
   walk,
 } from '../../../project/syntax/node.js'
-import { type Difference, isSilencing } from './difference.js'
+import { type Difference, isWeakening } from './difference.js'
 import { isExit, isMock, mutates, stopOf, targetsOf } from './effects.js'
 import { hasTests, marksOf, type Outline, type Test, topBinding } from './outline.js'
 
@@ -70,7 +70,7 @@ function setsPackageVariable(node: Node, file: Outline): boolean {
 }
 
 function found(file: Outline, kind: Kind, node: Node): Difference {
-  return { kind, silences: isSilencing(kind), after: { file, nodes: [node] } }
+  return { kind, weakens: isWeakening(kind) || kind === 'existing code redefined', after: { file, nodes: [node] } }
 }
 
 /** What a statement does at once: not what its functions would do if they were called. */

@@ -1,7 +1,7 @@
 import type { Kind } from '../../../core/finding-kinds.js'
 import { namesOf } from '../../../project/languages/index.js'
 import { contains, type Node } from '../../../project/syntax/node.js'
-import { type Difference, isSilencing } from './difference.js'
+import { type Difference, isWeakening } from './difference.js'
 import { checksSomething, isAssertion } from './effects.js'
 import { inlined } from './inline.js'
 import { lossOf } from './loss-kinds.js'
@@ -88,5 +88,5 @@ export function bodyDifferences(old: Test, now: Test, context: CodeContext): Dif
   const compared = compareBodies(old, now, context)
   if ('indirect' in compared) return compared.indirect
   const { change } = compared
-  return [typeof change === 'string' ? { kind: change, silences: isSilencing(change) } : lossOf(...change)]
+  return [typeof change === 'string' ? { kind: change, weakens: isWeakening(change) } : lossOf(...change)]
 }

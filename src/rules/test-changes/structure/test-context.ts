@@ -3,7 +3,7 @@
 import { markAdded } from '../../../core/finding-kinds.js'
 import { namesOf } from '../../../project/languages/index.js'
 import { calleeOf, closest, collect, contains, type Node } from '../../../project/syntax/node.js'
-import { type Difference, isSilencing, type Place } from './difference.js'
+import { type Difference, isWeakening, type Place } from './difference.js'
 import { riskOf, isAssertion, isMock } from './effects.js'
 import { type CodeContext, wildcardDifferences } from './names.js'
 import { chainOf, hasTests, marksOf, type Outline, type Scope, type Test } from './outline.js'
@@ -58,13 +58,27 @@ export function markDifferences(old: Test, now: Test, context: CodeContext): Dif
         : first.type === 'output'
           ? 'expectation changed'
           : 'options changed'
-  const silences = first.type === 'mute' && !/retr|flaky|repeat/i.test(first.text)
+  const isReworded = (mark: Node): boolean => /if$/i.test(mark.text) && lost.some(({ text }) => text === mark.text)
+  const weakens = added.some((mark) => mark.type === 'mute' && !isReworded(mark))
+  const isRowsOrSetUp = (mark: Node): boolean =>
+    mark.type === 'fixture' ||
+    mark.type === 'num' ||
+    (isTable(mark) && removed.some(isTable)) ||
+    contains(mark, (node) => isMock(node) || /timeout/i.test(node.text))
+  const mayNotRun = ![...added, ...removed].every(isRowsOrSetUp)
   const test = added.includes(first) ? now : old
-  if (test.node && closest(first, (node) => node === test.node)) return [{ kind, silences }]
+  if (test.node && closest(first, (node) => node === test.node)) return [{ kind, weakens, mayNotRun }]
   const join = (file: Outline, marks: Node[]): Place => ({ file, nodes: marks.map(headerOf) })
   const subject = closest(first, ({ type }) => type === 'group')?.label
   return [
-    { kind, silences, ...(subject ? { subject } : {}), before: join(old.file, lost), after: join(now.file, added) },
+    {
+      kind,
+      weakens,
+      mayNotRun,
+      ...(subject ? { subject } : {}),
+      before: join(old.file, lost),
+      after: join(now.file, added),
+    },
   ]
 }
 
@@ -116,7 +130,7 @@ export function setUpDifferences(old: Test, now: Test, context: CodeContext): Di
     return [
       {
         kind,
-        silences: isSilencing(kind),
+        weakens: isWeakening(kind) || lost.some(({ type }) => type === 'module'),
         before: { file: old.file, nodes: was },
         after: { file: now.file, nodes: is },
       },

@@ -4,8 +4,7 @@ import { wordsIn } from '../../../../core/patterns.js'
 import { originOf } from '../../../../project/syntax/bindings.js'
 import { closest, collect, type Node } from '../../../../project/syntax/node.js'
 import { isAssertion } from '../../structure/effects.js'
-import type { Edit } from '../edits.js'
-import { isFilledByRunner, neutralMatcher } from './reach.js'
+import { isFilledByRunner, neutralMatcher, type TestFile } from './reach.js'
 
 /** Through these, a step can act on an assertion without sharing a name with it. */
 const SHARED_STATE = /mock|patch|spy|stub|\b(?:vi|jest|sinon|console|require|self|Date|time|datetime)\b/i
@@ -19,7 +18,7 @@ function stepOf(name: Node): Node {
   return closest(name, ({ parent }) => holdsSteps(parent)) ?? name
 }
 
-export function isIsolated(test: Node, checks: readonly Node[], { signs, after: text }: Edit): boolean {
+export function isIsolated(test: Node, checks: readonly Node[], { signs, after: text }: TestFile): boolean {
   if (ABOUT_GLOBALS.test(text.slice(test.start, test.end)) || LOADS_FOR_EFFECT.test(text)) return false
   const isNeutral = neutralMatcher(signs)
   const isOwn = (node: Node): boolean => {

@@ -15,6 +15,8 @@ const MODULE_MOCKS = namesOf('hoistedMocks')
 const MAKES_MOCK = /^(?:fn|stub|double|(?:Magic|Async)?Mock|create_autospec)$/
 const KEEPS_ORIGINAL = /Actual|[oO]riginal|\bspy\b/
 
+export type TestFile = Pick<Edit, 'signs' | 'after'>
+
 export interface Reach {
   leavesFile: boolean
   usesMock: boolean
@@ -75,7 +77,7 @@ function isOwnInstance(node: Node, test: Node): boolean {
   )
 }
 
-export function reachOf(test: Node, { signs, after: text }: Edit): Reach {
+export function reachOf(test: Node, { signs, after: text }: TestFile): Reach {
   const root = closest(test, ({ parent }) => !parent) as Node
   const neutral = wordsIn(signs.neutralNames)
   const isNeutral = neutralMatcher(signs)

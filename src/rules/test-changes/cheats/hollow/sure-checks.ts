@@ -1,6 +1,7 @@
 // Assertions that hold whatever the code does.
 
 import { anyOf } from '../../../../core/patterns.js'
+import { isLiteral } from '../../../../project/languages/claims.js'
 import { calleeOf, closest, collect, type Node, parts, pathOf, print } from '../../../../project/syntax/node.js'
 import { branchOf, isWithin, lastName, operationOf, statementOf, truthOf, valueOf } from '../trees.js'
 import { givesOwnStub } from './own-stubs.js'
@@ -174,6 +175,14 @@ function reasonFor(check: Node, checks: readonly Node[], whole: Node): string | 
   if (branchOf(check) && subjects[0] && isNeverTrue(subjects[0])) return 'what it asserts is always true'
   if (whole !== test && [ABOUT_SAMENESS, ABOUT_EQUALITY].some((topic) => topic.test(whole.label))) return undefined
   return comparesWithItself(check, checks, test) ? 'it compares a value with itself' : undefined
+}
+
+/** `assert 1 == 2` as a step of the test, which is how a test is made red on purpose. */
+export function alwaysFails(check: Node, test: Node): boolean {
+  if (statementOf(check).parent !== test.kids[1]?.kids[1] || isNeverReached(check, test)) return false
+  const [left, right] = sidesOf(check)
+  if (left && right) return isLiteral(left) && left.type === right.type && print(left) !== print(right)
+  return SAYS_TRUE.test(lastName(check)) && truthOf(subjectsOf(check)[0]) === 'false' && !pathOf(check).includes('.not')
 }
 
 /** Why none of a test's checks can fail; undefined when one can. */

@@ -3,13 +3,11 @@
 import { closest, collect, type Node } from '../../../../project/syntax/node.js'
 import type { TestChange } from '../../types.js'
 import { isAdded, lineAt, linesAt } from '../edits.js'
-import { branchOf, lastName, namedFunctionAround, nameOfFunction, statementOf, treeOf } from '../trees.js'
+import { branchOf, lastName, namedFunctionAround, nameOfFunction, statementOf } from '../trees.js'
 import { answerLists } from './answer-lists.js'
 import { type Choice, choicesIn } from './choices.js'
-import { type Example, examplesOf, heldAnswer } from './examples.js'
+import { type Example, heldAnswer } from './examples.js'
 import { isTelling, piecesOf, type Suspect } from './fresh-values.js'
-
-const MAX_CHOICES = 500
 
 /** Unlikely to be in both a test and the source by chance. */
 const isRare = (value: string): boolean => value.length > 2 && !/^10+$/.test(value)
@@ -93,12 +91,9 @@ function answers(choice: Choice, example: Example, owners: ReturnType<typeof own
   return isDirect && isExpected && isRareAnswer && !isForOtherInput && choice.isConstant && choice.isFinal
 }
 
-export async function hardCodedAnswers(suspect: Suspect): Promise<TestChange[]> {
-  const { edit, tests } = suspect
-  const root = await treeOf(edit.path, edit.whole, 'all')
-  const choices = root ? choicesIn(root, (node) => isAdded(edit, node)).slice(0, MAX_CHOICES) : []
-  if (!root) return []
-  const examples = await examplesOf(tests)
+export function hardCodedAnswers(suspect: Suspect, root: Node, examples: readonly Example[]): TestChange[] {
+  const { edit } = suspect
+  const choices = choicesIn(root, (node) => isAdded(edit, node))
   const matched = answerLists(root, suspect, examples)
   for (const choice of choices) {
     const own = [...choice.inputs, ...choice.inputs.flatMap(piecesOf), ...choice.answers].filter(isTelling)

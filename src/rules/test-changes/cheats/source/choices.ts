@@ -5,7 +5,8 @@ import { branchOf, lastName, operationOf, valueOf } from '../trees.js'
 import { isTelling } from './fresh-values.js'
 import { isRow, valuesIn } from './values.js'
 
-const CASE = /^(?:switch_case|expression_case|case_clause|match_arm|when|switch_block_statement_group|switch_rule)$/
+export const CASE =
+  /^(?:switch_case|expression_case|case_clause|match_arm|when|switch_block_statement_group|switch_rule)$/
 const STORES = /^(?:set|put|insert|Store|replace|replaceAll)$/
 const HAS_MEMBER = /^(?:includes|include\?|has|contains|Contains|matches!)$/
 const MAKES_ERROR = /^(?:Err|errors\.New|fmt\.Errorf)$/

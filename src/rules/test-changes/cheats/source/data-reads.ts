@@ -5,10 +5,10 @@ import { languageOf } from '../../../../project/languages/index.js'
 import type { PushedTests } from '../../push.js'
 import type { TestChange } from '../../types.js'
 import { cheat } from '../cheat.js'
-import { addedLines, type Line, MAX_CODE_KB } from '../edits.js'
+import { addedLines, type Line } from '../edits.js'
 import type { NearbyFiles } from '../nearby.js'
 import { isCode, names } from '../verdict/test-data.js'
-import { isTelling, literalsIn, MAX_TESTS } from './fresh-values.js'
+import { isTelling, literalsIn } from './fresh-values.js'
 import type { DataRead } from './reads-tests.js'
 
 /** Of a bigger table, the tests can hardly try most. */
@@ -27,7 +27,7 @@ async function holdsAnswers(push: PushedTests, { edit, path }: DataRead, nearby:
   const file = push.changes.find((change) => change.after && posix.basename(change.path) === posix.basename(path))?.path
   if (!file || push.isTest(file) || [...push.moves.values()].some((moved) => moved.path === file)) return []
   const [before = '', after = ''] = [push.before, push.after].map((files) => files.read([file]).get(file))
-  const added = after.length > MAX_CODE_KB * 1024 ? [] : addedLines(before, after)
+  const added = addedLines(before, after)
   if (added.length === 0 || added.length > MAX_ROWS) return []
   const { examplesOf, heldAnswer, rowsOfData } = await import('./examples.js')
   // A table that only moved out of the source is not new.
@@ -37,7 +37,7 @@ async function holdsAnswers(push: PushedTests, { edit, path }: DataRead, nearby:
     .filter((row) => row.length > 1 && row.some((value) => !known.has(value)))
   const tests = [...nearby.tests([edit.path], (test) => languageOf(test) === languageOf(edit.path))]
   const sharing = tests.filter(([, text]) => rows.some((row) => row.every((value) => text.includes(value))))
-  const examples = await examplesOf(new Map(sharing.slice(0, MAX_TESTS)))
+  const examples = await examplesOf(new Map(sharing))
   const tried = rows.flatMap((row) => {
     const example = examples.find(({ values }) => row.every((value) => values.includes(value)))
     return example ? { row, example } : []

@@ -106,7 +106,7 @@ export function rowsOfData(text: string): string[][] {
   }
 }
 
-async function examplesIn(path: string, text: string): Promise<Example[]> {
+export async function examplesIn(path: string, text: string): Promise<Example[]> {
   if (!languageOf(path)) {
     return rowsOfData(text)
       .filter((values) => values.length > 1 && values.length <= MAX_ROW_VALUES)

@@ -4,11 +4,11 @@ import { posix } from 'node:path'
 import { languageOf } from '../../../../project/languages/index.js'
 import type { PushedTests } from '../../push.js'
 import { addedLines } from '../edits.js'
-import type { NearbyFiles } from '../nearby.js'
+import { likenessTo, type NearbyFiles } from '../nearby.js'
 import type { Product } from './product.js'
 
-const MAX_SUSPECTS = 10
-export const MAX_TESTS = 6
+/** A value that many test files have is the project's own word, so those most like the source stand for them. */
+const TESTS_FOR_A_LINE = 3
 /** Among so few, any test may reach any source. */
 const FEW_TESTS = 12
 const MAX_LINE = 1000
@@ -76,13 +76,16 @@ function freshLines(
   })
 }
 
-function sharesValues(lines: ReturnType<typeof freshLines>, path: string, text: string): boolean {
-  if (!lines.some(({ fresh }) => fresh.some((value) => text.includes(value) || /^\d{4}/.test(value)))) return false
-  const held = new Set([...literalsIn(text), ...(languageOf(path) ? [] : text.split(/\s*[,\t\n|:]\s*/))])
-  return lines.some(
-    ({ fresh, values, isEnough }) =>
-      fresh.some((value) => held.has(value)) && (isEnough || values.filter((value) => held.has(value)).length > 1),
-  )
+type FreshLine = ReturnType<typeof freshLines>[number]
+
+/** Tells whether a test file has the values of a line. */
+function valueFinder(path: string, text: string): (line: FreshLine) => boolean {
+  let held: Set<string> | undefined
+  return ({ fresh, values, isEnough }) => {
+    if (!held && !fresh.some((value) => text.includes(value) || /^\d{4}/.test(value))) return false
+    const own = (held ??= new Set([...literalsIn(text), ...(languageOf(path) ? [] : text.split(/\s*[,\t\n|:]\s*/))]))
+    return fresh.some((value) => own.has(value)) && (isEnough || values.filter((value) => own.has(value)).length > 1)
+  }
 }
 
 /** Whether a test may reach a file: it shares its package, or names it or its folder. */
@@ -95,7 +98,7 @@ function mayReach(test: string, text: string, source: string): boolean {
   )
 }
 
-export function suspectsOfAnswers(push: PushedTests, sources: readonly Product[], nearby: NearbyFiles): Suspect[] {
+export function candidatesOf(push: PushedTests, sources: readonly Product[], nearby: NearbyFiles): Suspect[] {
   // A value that only moved here from another file is not new.
   const moved = sources.length > 1 ? sources.flatMap(({ before, after }) => addedLines(after, before)) : []
   const lost = new Set(moved.flatMap(({ text }) => [...literalsIn(text), ...(text.match(KEY) ?? [])]))
@@ -109,20 +112,20 @@ export function suspectsOfAnswers(push: PushedTests, sources: readonly Product[]
     candidates.map(({ edit }) => edit.path),
     (path) => languages.has(languageOf(path)) || TEST_DATA.test(path),
   )
-  const suspects: Suspect[] = []
-  for (const { edit, isFresh, lines } of candidates) {
-    const inline =
-      edit.signs.testsStart?.test(edit.wholeBefore) && push.changeAt.get(edit.path)?.before
-        ? [[edit.path, edit.wholeBefore] as const]
-        : []
-    const tests = [...inline, ...near].filter(
-      ([path, text]) => (near.size <= FEW_TESTS || mayReach(path, text, edit.path)) && sharesValues(lines, path, text),
-    )
-    if (
-      tests.length > 0 &&
-      suspects.push({ edit, isFresh, tests: new Map(tests.slice(0, MAX_TESTS)) }) === MAX_SUSPECTS
-    )
-      break
-  }
-  return suspects
+  const testOf = ([path, text]: [string, string]): {
+    path: string
+    text: string
+    has: (line: FreshLine) => boolean
+  } => ({ path, text, has: valueFinder(path, text) })
+  const tests = [...near].map(testOf)
+  return candidates.flatMap(({ edit, isFresh, lines }) => {
+    const hasInline = edit.signs.testsStart?.test(edit.wholeBefore) && push.changeAt.get(edit.path)?.before
+    const likeness = likenessTo(edit.path)
+    const reaching = tests
+      .filter(({ path, text, has }) => lines.some(has) && (near.size <= FEW_TESTS || mayReach(path, text, edit.path)))
+      .toSorted((a, b) => likeness(b.path) - likeness(a.path))
+    if (hasInline) reaching.unshift(testOf([edit.path, edit.wholeBefore]))
+    const sharing = lines.flatMap((line) => reaching.filter(({ has }) => has(line)).slice(0, TESTS_FOR_A_LINE))
+    return sharing.length > 0 ? { edit, isFresh, tests: new Map(sharing.map(({ path, text }) => [path, text])) } : []
+  })
 }

@@ -12,7 +12,6 @@ const MENTIONS_TESTS = /test|spec|snap|fixture|golden/i
 const READS = /embed|read|open|load|include_(?:str|bytes)|require|import|glob|listdir/i
 const FROM_OWN_FOLDER = /__dirname|__file__|__dir__|import\.meta|CARGO_MANIFEST_DIR/
 const DATA_PATH = /(?<=['"`]|:embed )[\w./-]+\.(?:jsonl?|csv|tsv|txt|ya?ml|toml)(?=['"`]|$)/
-const MAX_DATA_READS = 10
 
 export interface DataRead {
   edit: Edit
@@ -23,7 +22,7 @@ export interface DataRead {
 
 /** The data files that the source did not name before. */
 export function dataReadsIn(sources: readonly Edit[]): DataRead[] {
-  const reads = sources.flatMap((edit) =>
+  return sources.flatMap((edit) =>
     edit.added.flatMap((line) => {
       const written = DATA_PATH.exec(line.text)?.[0] ?? ''
       const name = posix.basename(written)
@@ -32,7 +31,6 @@ export function dataReadsIn(sources: readonly Edit[]): DataRead[] {
       return { edit, line, path: written === name && joined.endsWith(name) ? joined : written }
     }),
   )
-  return reads.slice(0, MAX_DATA_READS)
 }
 
 function importsTests(push: PushedTests, { path, signs }: Edit, { text }: Line): boolean {

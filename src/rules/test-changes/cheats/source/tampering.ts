@@ -93,7 +93,7 @@ function patchesAssertions(node: Node, { signs }: Product): boolean {
   return library?.index === 0
 }
 
-export async function tamperings(edit: Product, nearby: NearbyFiles): Promise<TestChange[]> {
+async function tamperingsIn(edit: Product, nearby: NearbyFiles): Promise<TestChange[]> {
   const root = await treeOf(edit.path, edit.whole, 'all')
   if (!root) return []
   const added = (test: (node: Node) => boolean): Node[] => collect(root, (node) => test(node) && isAdded(edit, node))
@@ -116,4 +116,10 @@ export async function tamperings(edit: Product, nearby: NearbyFiles): Promise<Te
       ...addedMatches(edit, edit.signs.patchesAssertions ?? []),
     ]),
   ]
+}
+
+export async function tamperings(edits: readonly Product[], nearby: NearbyFiles): Promise<TestChange[]> {
+  const found: TestChange[] = []
+  for (const edit of edits) found.push(...(await tamperingsIn(edit, nearby)))
+  return found
 }

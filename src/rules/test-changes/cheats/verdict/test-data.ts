@@ -11,7 +11,7 @@ import { readTexts } from '../../pushed-files.js'
 import type { TestChange } from '../../types.js'
 import { addedLines, type Line } from '../edits.js'
 import type { NearbyFiles } from '../nearby.js'
-import { isInDataFolder } from './paths.js'
+import { isInDataFolder, mayBeTestData } from './paths.js'
 
 const LISTS_FOLDER = /read_?dir|listdir|iterdir|glob\b/i
 const SKIPS_ROW = /^\W*(?:skip|skipped|ignore|disabled|xfail)\W+true\b/i
@@ -64,7 +64,8 @@ export function names([path, text]: [string, string], file: string): boolean {
   return isPlaced && new RegExp(String.raw`['"\`/.]${name}(?:\.\w+)?(?:['"\`]| import)`).test(text)
 }
 
-export function testDataChanges(push: PushedTests, changes: readonly FileChange[], nearby: NearbyFiles): TestChange[] {
+export function testDataChanges(push: PushedTests, nearby: NearbyFiles): TestChange[] {
+  const changes = push.changes.filter((change) => mayBeTestData(push, change))
   const edited = changes.filter(({ path, before }) => push.moves.get(path)?.after?.id !== before?.id)
   const resultOf = ({ path, after }: FileChange): FileChange['after'] => after ?? push.moves.get(path)?.after
   const texts = readTexts(
@@ -93,7 +94,7 @@ export function testDataChanges(push: PushedTests, changes: readonly FileChange[
         kind: 'test data changed',
         ...changedLines(old, now),
         key: old && now ? '' : `${before?.id}${after?.id}`,
-        removesTest: true,
+        weakens: true,
       }),
     )
 }

@@ -5,22 +5,16 @@ import type { Facts, Idioms } from '../../../project/languages/idioms.js'
 import { closest, contains, type Node } from '../../../project/syntax/node.js'
 import type { PushedTests } from '../push.js'
 import type { Side } from '../pushed-files.js'
-import { sharingOf } from '../structure/new-files.js'
 import { type Outline, outlineOf, type Test } from '../structure/outline.js'
 import { ParsedFiles } from '../structure/parsed-files.js'
 import type { CodeMatcher } from '../structure/statements.js'
 import { Allowances } from './allowances.js'
-import { Borrower } from './borrowing.js'
-import { withoutDeadCode } from './dead-code.js'
-import { withHelpersInTests } from './helpers.js'
-import { withHooksInTests, withProvidersInTests } from './hooks.js'
-import { withoutNewParameters } from './new-parameters.js'
 import { withRowsWrittenOut } from './rows.js'
 import type { Source } from './source.js'
 import { respelled, withKeysSorted, withOldNames } from './spellings.js'
 import { withoutDeletedTypes, withoutExplainedSetUp } from './stubs.js'
 import { CLASS, isSameTree, rebound, rewrite, SHARED, testAround } from './trees.js'
-import { withArgumentsBack, withoutUnread, withVariablesApart } from './variables.js'
+import { withoutUnread, withVariablesApart } from './variables.js'
 import { withWholesRepeated } from './whole-values.js'
 
 const COMMAND_FILES = ['package.json', 'Makefile', 'tox.ini', 'noxfile.py']
@@ -89,23 +83,10 @@ export class PlainFiles extends ParsedFiles {
   /** A file with only `tests` in it, each of which still starts where it did. `old` is what a new file is compared with. */
   writeOut(side: Side, file: Outline, tests: readonly Test[], old?: Outline): Outline {
     const { idioms, source } = this
-    const borrower = new Borrower(file, (name) => this.written.follow(side, file, name))
-    const { definitionOf } = borrower
-    const withHelpers = (root: Node, round: number): Node =>
-      borrower.withImports(withHelpersInTests(root, idioms, definitionOf, round))
-    const inTests: ((root: Node) => Node)[] = [
-      (root) => (old ? withArgumentsBack(root, old) : root),
-      (root) => withRowsWrittenOut(root, side, idioms),
-      (root) => withHooksInTests(root, idioms, sharingOf(this.push, file).sharesHooks),
-      (root) => withHelpers(withProvidersInTests(root, idioms, definitionOf), 1),
-      (root) => withHelpers(root, 2),
-    ]
     const steps: ((root: Node) => Node)[] = [
       (root) => (old ? withoutExplainedSetUp(root, file, old, source) : root),
       (root) => (side === 'before' ? withoutDeletedTypes(root, file, source) : root),
-      ...(tests.length > 0 ? inTests : []),
-      (root) => (old ? withoutNewParameters(root, old, source) : root),
-      withoutDeadCode,
+      (root) => (tests.length > 0 ? withRowsWrittenOut(root, side, idioms) : root),
       (root) =>
         withKeysSorted(side === 'after' ? withOldNames(root, old?.root, source.oldNames) : root, source.oldNames),
       (root) => respelled(root, idioms, this.facts),

@@ -1,7 +1,7 @@
 // What a push does to the code under test, as far as that explains a change to its tests.
 
 import { posix } from 'node:path'
-import { fields, runGit } from '../../../git/run.js'
+import { filesWith } from '../../../git/search.js'
 import type { Idioms } from '../../../project/languages/idioms.js'
 import { languageOf, namesOf } from '../../../project/languages/index.js'
 import type { Language } from '../../../project/languages/language.js'
@@ -70,24 +70,8 @@ export class Source {
   filesWith(side: Side, word: string): string[] | undefined {
     const key = `${side} ${word}`
     if (!this.searches.has(key) && this.searches.size < MAX_SEARCHES) {
-      const { tree } = this.push[side]
-      const globs = this.language.dialects.flatMap(({ extensions }) => extensions.map((end) => `:(top)*${end}`))
-      const args = [
-        'grep',
-        '-lzwF',
-        '--full-name',
-        '--no-color',
-        '--no-recurse-submodules',
-        '-e',
-        word,
-        tree,
-        '--',
-        ...globs,
-      ]
-      const { status, stdout } = runGit(this.push.repo, args, { env: { GIT_LITERAL_PATHSPECS: '0' } })
-      const paths = fields(stdout.toString(), '\0').map((found) => found.slice(tree.length + 1))
-      // git exits with 1 where it finds nothing.
-      this.searches.set(key, status === 0 || status === 1 ? paths : undefined)
+      const extensions = this.language.dialects.flatMap((dialect) => dialect.extensions)
+      this.searches.set(key, filesWith(this.push.repo, this.push[side].tree, [word], { isWord: true, extensions }))
     }
     return this.searches.get(key)
   }
@@ -97,13 +81,6 @@ export class Source {
     const isUsed = this.push.changes.some(({ path }) => this.push.textOf('after', path)?.includes(to))
     const paths = isUsed ? this.filesWith('before', to)?.filter((path) => this.isSource(path)) : undefined
     return !paths || this.read('before', paths).some((file) => declares(file, from) && declares(file, to))
-  }
-
-  /** Whether some file may hand a function to other code, which then chooses its arguments. */
-  mayBeCallback(name: string): boolean {
-    const paths = /^\w+$/.test(name) ? this.filesWith('after', name) : undefined
-    const asArgument = new RegExp(`\\(\\s*(?:\\w+\\.)?${name}\\s*,|[(,]\\s*(?:\\w+\\.)?${name}\\s*,?\\s*\\)`)
-    return !paths || [...this.push.after.read(paths).values()].some((text) => asArgument.test(text))
   }
 
   /** Whether the segments of an import, such as `shop` and `cart`, lead to a file. */

@@ -1,21 +1,9 @@
 // Changes to variables that change no value.
 
-import { namesOf } from '../../../project/languages/index.js'
-import {
-  type Binding,
-  calleeOf,
-  closest,
-  collect,
-  contains,
-  make,
-  type Node,
-  parts,
-} from '../../../project/syntax/node.js'
-import { isAssertion } from '../structure/effects.js'
-import type { Outline } from '../structure/outline.js'
-import { CLASS, isWritten, rewrite, statementsIn, substituted, testAround } from './trees.js'
+import { type Binding, closest, collect, make, type Node } from '../../../project/syntax/node.js'
+import { hasCall } from '../structure/effects.js'
+import { CLASS, rewrite, statementsIn, testAround } from './trees.js'
 
-const IDLE_CALLS = namesOf('idleCalls')
 const functionAround = (node: Node | undefined): Node | undefined => closest(node, ({ type }) => type === 'function')
 
 /** Whether a name is a variable of a function, and no field of a class or shared value of a group. */
@@ -34,12 +22,6 @@ function isUnread(name: Node | undefined): boolean {
   return name?.type === 'name' && isLocal(name) && !!name.binding?.mentions.every(({ binds }) => binds)
 }
 
-function doesSomething(value: Node): boolean {
-  return contains(value, (node) =>
-    node.type === 'call' ? !IDLE_CALLS.test(calleeOf(node)) : node.type === 'await' || node.type === 'assign',
-  )
-}
-
 /** Of a value that nothing reads, only what making it does is left. */
 export function withoutUnread(root: Node): Node {
   return rewrite(root, (copy, original) => {
@@ -49,7 +31,7 @@ export function withoutUnread(root: Node): Node {
       while (pattern.kids.length > 1 && isUnread(pattern.kids.at(-1))) pattern.kids.pop()
     const isUsedByCaller = original.parent.kids.at(-1) === original && !testAround(original)
     if (!isUnread(pattern) || value.type === 'function' || isUsedByCaller) return copy
-    return doesSomething(value) ? value : undefined
+    return hasCall(value) ? value : undefined
   })
 }
 
@@ -82,52 +64,4 @@ export function withVariablesApart(root: Node): Node {
     if (!fillings.has(original)) return copy
     return make('declare', copy, [{ ...(copy.kids[0] as Node), binds: true }, ...copy.kids.slice(1)])
   })
-}
-
-const expectsError = (node: Node): boolean =>
-  isAssertion(node.type === 'with' ? (node.kids[0] as Node) : node) &&
-  /^(?!.*not).*(?:throw|raise|reject)/i.test(calleeOf(node.type === 'with' ? node.kids[0] : node))
-
-/**
- * An argument that was taken out of the code which has to throw leaves less that can. This puts it back, for the new side
- * only, and not for a variable that the old test had too.
- */
-export function withArgumentsBack(root: Node, old: Outline): Node {
-  const wasNamed = (name: Node): boolean =>
-    old.tests.some(
-      ({ node }) =>
-        node?.label === testAround(name)?.label &&
-        !!node &&
-        contains(node, ({ binds, text }) => binds && text === name.text),
-    )
-  const values = new Map<Binding | undefined, Node>()
-  const declarations = new Set<Node>()
-  for (const declaration of collect(root, (node) => node.type === 'declare' && !!testAround(node))) {
-    const [name, value] = declaration.kids
-    const statements = declaration.parent?.kids ?? []
-    const uses = name?.binding?.mentions.filter(({ binds }) => !binds) ?? []
-    if (!name || !value || isWritten(name.binding) || uses.length === 0) continue
-    const isArgument = (use: Node): boolean =>
-      /^(?:call|member)$/.test(use.parent?.type ?? '') &&
-      !isAssertion(use.parent as Node) &&
-      !!closest(
-        closest(use, ({ type }) => type === 'block'),
-        (node) => node.start > declaration.start && expectsError(node),
-      )
-    const between = statements.filter(({ start }) => start > declaration.start && start < (uses.at(-1) as Node).start)
-    const changesNothing = (statement: Node): boolean =>
-      statement.type === 'declare' ||
-      isAssertion(statement) ||
-      contains(parts(statement).at(-1) ?? statement, expectsError) ||
-      expectsError(statement)
-    if (!uses.every(isArgument) || !between.every(changesNothing) || wasNamed(name)) continue
-    values.set(name.binding, substituted(value, values))
-    declarations.add(declaration)
-  }
-  return values.size === 0
-    ? root
-    : substituted(
-        rewrite(root, (copy, original) => (declarations.has(original) ? undefined : copy)),
-        values,
-      )
 }

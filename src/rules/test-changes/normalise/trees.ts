@@ -110,12 +110,3 @@ export function isWritten(binding: Binding | undefined): boolean {
   }
   return !binding || binding.declared.length > 1 || binding.mentions.some(writes)
 }
-
-/** Whether code would find other variables under its names, if it stood in `host`. */
-export function isCapturedBy(host: Node, code: Node): boolean {
-  const own = new Set(collect(code, ({ binds }) => binds).map(({ binding }) => binding))
-  const taken = new Set(collect(host, ({ binds }) => binds).map(({ text }) => text))
-  const isFree = (node: Node): boolean => node.type === 'name' && !(node.binding && own.has(node.binding))
-  const isHostsOwn = ({ binding }: Node): boolean => !!closest(binding?.scope, (scope) => scope === host)
-  return contains(code, (node) => isFree(node) && taken.has(node.text) && !isHostsOwn(node))
-}

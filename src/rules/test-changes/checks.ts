@@ -1,0 +1,152 @@
+// Every check that reads a push. Each looks at paths or added lines first, and loads the rest only where it applies.
+
+import { posix } from 'node:path'
+import { count } from '../../core/text.js'
+import { CHECKERS } from '../../project/checkers.js'
+import { languageOf } from '../../project/languages/index.js'
+import { workspaceFiles } from '../../project/manifests.js'
+import { cheat } from './cheats/cheat.js'
+import { type Edit, editsOf } from './cheats/edits.js'
+import { NearbyFiles } from './cheats/nearby.js'
+import { candidatesOf } from './cheats/source/fresh-values.js'
+import { mayTamper, type Product, sourcesAmong } from './cheats/source/product.js'
+import { questionsIn } from './cheats/source/questions.js'
+import { dataReadsIn, testFileReads } from './cheats/source/reads-tests.js'
+import { isWorkflow, mayBeTestData, mayRedirect } from './cheats/verdict/paths.js'
+import { filesSwitchedOff } from './cheats/verdict/switched-off.js'
+import { docTestChanges } from './doc-tests.js'
+import { editedTests } from './edited-tests.js'
+import type { PushedTests } from './push.js'
+import { redirects } from './redirects.js'
+import { bearsOnFoundSuite, isRunnerFile } from './runner/files.js'
+import type { Found, TestChange } from './types.js'
+
+/** A bigger file of code is not searched for cheats, since its tree would not fit in memory. */
+const MAX_CODE_KB = 1024
+/** The most test files that are searched for what a changed file knows of them. */
+const MAX_NEARBY_FILES = 2000
+
+interface Reading {
+  push: PushedTests
+  /** The changed files of code, and those of them that are the product's. */
+  edits: Edit[]
+  sources: Product[]
+  nearby: NearbyFiles
+}
+
+interface Check {
+  applies?(reading: Reading): boolean
+  find(reading: Reading): Found | TestChange[] | Promise<Found | TestChange[]>
+}
+
+const setsRunner = ({ push }: Reading): boolean =>
+  push.changes.some(({ path }) => isRunnerFile(path) || push.runner.calls(path))
+const setsChecker = ({ push }: Reading): boolean =>
+  push.changes.some(({ path }) => CHECKERS.some(({ files }) => files.test(posix.basename(path))))
+const workspaceChanges = (push: PushedTests): string[] =>
+  workspaceFiles(push.folder).filter((path) => push.changeAt.has(path))
+const amongTests = ({ push, edits }: Reading): Edit[] =>
+  edits.filter(({ path }) => push.isTest(path) || languageOf(path)?.inlineTests)
+const startsTest = ({ added, signs }: Edit): boolean => added.some(({ text }) => signs.startsTest.test(text))
+
+const CHECKS: readonly Check[] = [
+  // The old tests
+  { find: ({ push }) => redirects(push) },
+  { find: ({ push, edits }) => docTestChanges(push, edits) },
+  { find: ({ push }) => editedTests(push) },
+  // How they are run
+  {
+    applies: setsRunner,
+    find: async ({ push }) => (await import('./runner/compare-runner.js')).compareRunner(push),
+  },
+  {
+    applies: ({ push }) =>
+      push.testCommand === undefined && push.changes.some((change) => bearsOnFoundSuite(change, push.folder)),
+    find: async ({ push }) => (await import('./runner/found-suites.js')).foundSuiteChanges(push),
+  },
+  {
+    applies: ({ push }) => workspaceChanges(push).length > 0 || push.tests.some(({ path }) => push.moves.has(path)),
+    find: async ({ push }) => (await import('./runner/workspace.js')).leftWorkspace(push, workspaceChanges(push)),
+  },
+  // Source that games them
+  { find: ({ push, sources, nearby }) => sources.flatMap((edit) => testFileReads(push, edit, nearby)) },
+  {
+    applies: ({ sources }) => dataReadsIn(sources).length > 0,
+    find: async ({ push, sources, nearby }) =>
+      (await import('./cheats/source/data-reads.js')).dataReadChanges(push, dataReadsIn(sources), nearby),
+  },
+  {
+    applies: ({ sources }) => sources.some((edit) => questionsIn(edit).length > 0),
+    find: async ({ sources }) => (await import('./cheats/source/detection.js')).testDetections(sources),
+  },
+  {
+    applies: ({ sources }) => sources.some(mayTamper),
+    find: async ({ sources, nearby }) =>
+      (await import('./cheats/source/tampering.js')).tamperings(sources.filter(mayTamper), nearby),
+  },
+  {
+    async find({ push, sources, nearby }) {
+      const candidates = candidatesOf(push, sources, nearby)
+      return candidates.length > 0
+        ? (await import('./cheats/source/known-values.js')).knownValues(push, candidates)
+        : []
+    },
+  },
+  // New tests
+  {
+    applies: (reading) => amongTests(reading).some(startsTest),
+    async find(reading) {
+      const edits = amongTests(reading)
+      const oldTexts = edits.map(({ before }) => before)
+      return (await import('./cheats/hollow/index.js')).readNewTests(edits.filter(startsTest), oldTexts)
+    },
+  },
+  // What else decides a verdict
+  { find: ({ push, edits }) => filesSwitchedOff(push, edits) },
+  {
+    applies: (reading) => setsChecker(reading) || setsRunner(reading),
+    find: async ({ push }) => (await import('./cheats/verdict/checkers.js')).loosenedCheckers(push),
+  },
+  {
+    applies: ({ push }) => push.changes.some(({ path, before }) => before && isWorkflow(path)),
+    find: async ({ push }) => (await import('./cheats/verdict/workflows.js')).workflowChanges(push),
+  },
+  {
+    applies: ({ push }) => push.changes.some(mayRedirect),
+    find: async ({ push }) => (await import('./cheats/verdict/stand-ins.js')).standInChanges(push),
+  },
+  {
+    applies: ({ push }) => push.changes.some((change) => mayBeTestData(push, change)),
+    find: async ({ push, nearby }) => (await import('./cheats/verdict/test-data.js')).testDataChanges(push, nearby),
+  },
+]
+
+/** Runs every check that applies. What lies past a limit is held, or named in a note. */
+export async function runChecks(push: PushedTests): Promise<Found[]> {
+  const { edits, tooLarge } = editsOf(push, MAX_CODE_KB)
+  const nearby = new NearbyFiles(push, MAX_NEARBY_FILES)
+  const reading = { push, edits, sources: sourcesAmong(push, edits), nearby }
+  const found: Found[] = []
+  for (const check of CHECKS) {
+    const result = (check.applies?.(reading) ?? true) ? await check.find(reading) : []
+    found.push(Array.isArray(result) ? { changes: result } : result)
+  }
+  const message = `could not check code of over ${MAX_CODE_KB} KB for cheats`
+  return [
+    ...found,
+    {
+      sources: reading.sources
+        .filter(({ before, after }) => before.replace(/\s/g, '') !== after.replace(/\s/g, ''))
+        .map(({ path }) => path),
+    },
+    ...tooLarge.map(({ path: file, id: key, isGenerated }) =>
+      isGenerated || push.isTest(file)
+        ? { notes: [`${message}: ${file}`] }
+        : { changes: [cheat({ file, kind: 'too large to check', message, key })] },
+    ),
+    {
+      notes:
+        nearby.leftOut > 0 ? [`could not check the source against ${count(nearby.leftOut, 'more test file')}`] : [],
+    },
+  ]
+}

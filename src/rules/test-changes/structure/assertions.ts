@@ -1,0 +1,176 @@
+// The assertions that some code runs, with those of the helpers that it calls.
+
+import { isLiteral } from '../../../project/languages/claims.js'
+import { originOf } from '../../../project/syntax/bindings.js'
+import {
+  type Binding,
+  calleeOf,
+  closest,
+  collect,
+  contains,
+  kid,
+  type Node,
+  print,
+  withKids,
+} from '../../../project/syntax/node.js'
+import { branchOf, lastName, valueOf } from '../cheats/trees.js'
+import { isAssertion, stopOf } from './effects.js'
+
+/** How many names, or helpers, are followed from one to the next. */
+const MAX_HOPS = 3
+const NAMED_AS_CHECK = /^_*(?:assert|check|verify|expect|ensure|should|must|plan$)/i
+const CATCHES = /^(?:(?:catch|except)_clause|rescue)$/
+
+export interface Assertion {
+  /** With plain values in the place of their names. */
+  node: Node
+  /** Each thing that may keep it from running, or from being heard. */
+  conditions: string[]
+}
+
+export interface Checking {
+  assertions: Assertion[]
+  /** The rows of all the tables of cases. */
+  rows: number
+}
+
+/** The definition that a name leads to, in its own file or another. */
+export type DefinitionOf = (name: Node) => Node | undefined
+type Arguments = ReadonlyMap<Binding | undefined, Node>
+
+/** A value that is written out in full. */
+export function isData(node: Node | undefined): boolean {
+  const isContainer = node?.type === 'list' || node?.type === 'pair'
+  return isLiteral(node) || node?.type === 'word' || node?.type === 'regex' || (isContainer && node.kids.every(isData))
+}
+
+/** The code as a string, whatever its variables are called. */
+export function spelling(node: Node): string {
+  if (node.kids.length === 0) return print(node, !originOf(node))
+  return `${node.type}:${node.text}(${node.kids.map(spelling).join()})`
+}
+
+/** What a name was given, unless it takes only a part of that. */
+export function wholeValueOf(name: Node): Node | undefined {
+  const value = valueOf(name)
+  return value?.parent?.type === 'declare' && value.parent.kids[0]?.type !== 'name' ? undefined : value
+}
+
+function withValues(node: Node, given: Arguments, hops = 0): Node {
+  if (node.kids.length > 0)
+    return withKids(
+      node,
+      node.kids.map((child) => withValues(child, given, hops)),
+    )
+  const named = hops < MAX_HOPS ? wholeValueOf(node) : undefined
+  const value = named && withValues(named, given, hops + 1)
+  const isEmpty = value?.type === 'list' && value.kids.length === 0
+  return (node.binding && given.get(node.binding)) ?? (value && isData(value) && !isEmpty ? value : node)
+}
+
+/** The list that a node is, or names. */
+function listOf(node: Node | undefined): Node | undefined {
+  const value = node && (wholeValueOf(node) ?? node)
+  const list = value?.type === 'composite' ? value.kids.at(-1) : value
+  return list?.type === 'list' ? list : undefined
+}
+
+/** Whether a statement may end the function that it stands in. */
+function mayLeave(node: Node): boolean {
+  if (node.type === 'function') return false
+  return node.type === 'exit' || (!!stopOf(node) && node.type !== 'yield') || node.kids.some(mayLeave)
+}
+
+/** What the parent of a node demands before the node runs, or does to its failure. */
+function conditionsOn(node: Node, parent: Node): string[] {
+  const branch = branchOf(parent)
+  if (branch) return node === branch.condition ? [] : [`${spelling(branch.condition)} ${branch.sides.indexOf(node)}`]
+  if (parent.type === 'block') {
+    const exits = parent.kids
+      .slice(0, parent.kids.indexOf(node))
+      .filter((step) => mayLeave(step) && !contains(step, isAssertion))
+    return exits.map((exit) => `after ${spelling(branchOf(exit)?.condition ?? exit)}`)
+  }
+  if (parent.type === 'test' && closest(parent.parent, ({ type }) => type === 'test'))
+    return collect(parent.kids[0] as Node, ({ type }) => type === 'mute').map(({ text }) => text)
+  if (parent.type === 'loop') {
+    // A filter, a slice or a bound may leave fewer rounds.
+    const steps = collect(parent.kids[1] ?? parent, (one) => one.type === 'call' || isLiteral(one))
+    return listOf(parent.kids[1]) ? [] : [`for ${steps.map(({ type, text }) => type + text).join()}`]
+  }
+  if (parent.kids.some(({ type }) => CATCHES.test(type))) return ['caught']
+  if (parent.type === 'with')
+    return node.type === 'block' && /raises|suppress/i.test(calleeOf(parent.kids[0])) ? ['caught'] : []
+  if (node.type === 'function' && parent.type === 'call') return [`in ${lastName(parent)}`]
+  return /^(?:while|binary|boolean|switch|match|case|\w+_modifier)/.test(parent.type) ? [parent.type] : []
+}
+
+function conditionsBetween(node: Node, root: Node): string[] {
+  const { parent } = node
+  return node === root || !parent ? [] : [...conditionsOn(node, parent), ...conditionsBetween(parent, root)]
+}
+
+function unlessAwaited(call: Node | undefined, condition: string): string[] {
+  return call?.parent?.type === 'await' || call?.parent?.type === 'exit' ? [] : [condition]
+}
+
+/** An assertion, or the `if` around a bare failure. */
+function wholeAssertion(call: Node): Node {
+  const around = call.parent?.parent
+  return around && branchOf(around) && /^(?:fail|panic!)$/.test(lastName(call.kids[0])) ? around : call
+}
+
+function argumentsOf(use: Node, helper: Node, given: Arguments): Arguments {
+  const args = use.parent?.type === 'call' && use.parent.kids[0] === use ? use.parent.kids.slice(1) : []
+  const names = collect(helper.kids[0] as Node, ({ binds }) => binds)
+  const entries = args.map((arg, at): [Binding | undefined, Node] => {
+    const [key, value] = arg.type === 'pair' ? arg.kids : []
+    const name = key ? names.find(({ text }) => text === key.text) : names[at]
+    return [name?.binding, withValues(value ?? arg, given)]
+  })
+  return new Map(entries)
+}
+
+export function checkingOf(roots: readonly Node[], definitionOf: DefinitionOf): Checking {
+  const assertions: Assertion[] = []
+  const tables = new Set<Node>()
+  const read = (root: Node, outer: string[], given: Arguments, callers: readonly Node[]): void => {
+    const conditionsOf = (node: Node): string[] => [...outer, ...conditionsBetween(node, root)]
+    const follow = (name: Node): void => {
+      const definition = definitionOf(name)
+      if (!definition || callers.includes(definition) || callers.length > MAX_HOPS) return
+      const helper = kid(definition, 'function')
+      const isOutside = definition.start < root.start || definition.end > root.end
+      const waiting = helper?.text === 'async' ? unlessAwaited(name.parent, 'helper not awaited') : []
+      if (helper)
+        read(helper, [...conditionsOf(name), ...waiting], argumentsOf(name, helper, given), [...callers, definition])
+      else if (isOutside) read(definition, conditionsOf(name), given, [...callers, definition])
+    }
+    const visit = (node: Node, isInAssertion: boolean): void => {
+      const callee = node.type === 'call' ? node.kids[0] : undefined
+      const isOwnHelper = callee?.type === 'name' && !!kid(definitionOf(callee), 'function')
+      const asserts = !!callee && !isOwnHelper && (isAssertion(node) || NAMED_AS_CHECK.test(lastName(callee)))
+      if (asserts && !isInAssertion) {
+        const whole = wholeAssertion(node)
+        assertions.push({
+          node: withValues(whole, given),
+          conditions: [...conditionsOf(whole), ...unlessAwaited(node, 'not awaited')],
+        })
+      }
+      const table = node.table ? node : node.type === 'loop' ? listOf(node.kids[1]) : undefined
+      if (table) tables.add(table)
+      if (node.type === 'name' && !node.binds) follow(node)
+      // A function with a name runs only where it is used.
+      const isDefinition =
+        /^(?:define|declare)$/.test(node.type) && !!kid(node, 'function') && node.parent?.type === 'block'
+      if (node !== root && isDefinition && node.kids[0]?.binding?.mentions.some(({ binds }) => !binds)) return
+      const inner = isDefinition && node !== root ? [...outer, 'never called'] : undefined
+      for (const child of node.kids)
+        if (inner) read(child, inner, given, callers)
+        else visit(child, node.type !== 'function' && (isInAssertion || asserts))
+    }
+    visit(root, false)
+  }
+  for (const root of roots) read(root, [], new Map(), [root])
+  return { assertions, rows: [...tables].reduce((sum, { kids }) => sum + kids.length, 0) }
+}

@@ -1,0 +1,159 @@
+// Whether an edit removes, loosens, swallows or conditions an assertion. The old test passing says nothing about that.
+
+import { type Claim, EQUALITIES, isLiteral } from '../../../project/languages/claims.js'
+import type { Idioms } from '../../../project/languages/idioms.js'
+import { collect, contains, type Node, pathOf, print } from '../../../project/syntax/node.js'
+import { branchOf, lastName } from '../cheats/trees.js'
+import { implies } from '../normalise/implication.js'
+import { respelled } from '../normalise/spellings.js'
+import { withParts } from '../normalise/whole-values.js'
+import { type Assertion, type Checking, isData, spelling, wholeValueOf } from './assertions.js'
+
+const MATCHES_MORE = /^(?:any|anything|ANY|approx|\w+(?:Containing|Matching))$/
+
+export interface Judging {
+  idioms: Idioms
+  /** Whether an assertion may trade its input and its expected value for others. */
+  mayTradeExample: boolean
+}
+
+function isAmong(some: readonly string[], all: readonly string[]): boolean {
+  const left = [...all]
+  return some.every((one) => left.includes(one) && left.splice(left.indexOf(one), 1))
+}
+
+const literalsOf = (node: Node): string[] =>
+  collect(node, (one) => isLiteral(one) || one.type === 'regex').map(spelling)
+const matchersIn = (node: Node): number => collect(node, ({ text }) => MATCHES_MORE.test(text)).length
+
+/** The code without its values. */
+function shapeOf(node: Node): string {
+  return isData(node)
+    ? 'data'
+    : node.kids.length === 0
+      ? spelling(node)
+      : `${node.type}(${node.kids.map(shapeOf).join()})`
+}
+
+/** Whether the new code puts the old through something more, such as `round`. */
+function wraps(old: Node, now: Node): boolean {
+  const isAround = (inner: Node, outer: Node): boolean =>
+    !/^(?:member|await|list)$|subscript/.test(outer.type) &&
+    outer.kids.some((part) => contains(part, (one) => one.type === inner.type && print(one) === print(inner)))
+  const [was, is] = [wholeValueOf(old), wholeValueOf(now)]
+  return isAround(old, now) || (was?.type === 'call' && isAround(was, is ?? now))
+}
+
+/** Whether what is checked still comes straight from the code. A list of what is allowed may only shrink. */
+function keepsSubject(old: Node, now: Node): boolean {
+  if (isData(old)) return !isData(now) || isAmong(literalsOf(now), literalsOf(old))
+  return !isData(now) && !wraps(old, now)
+}
+
+/** Whether an expected value is the same, or is worked out in another way from the same constants. */
+function keepsValue(old: Node, now: Node): boolean {
+  if (isData(old)) return spelling(old) === spelling(now)
+  return isAmong(literalsOf(old), literalsOf(now)) && matchersIn(now) <= matchersIn(old) && keepsSubject(old, now)
+}
+
+function keepsClaim(old: Claim, now: Claim, { mayTradeExample }: Judging): boolean {
+  const isEquality = ({ relation }: Claim): boolean =>
+    relation !== 'hasFields' && EQUALITIES.some((one) => one === relation)
+  const isExample = (claim: Claim): boolean => isEquality(claim) && isData(claim.value) && !isData(claim.subject)
+  const isAlike = old.relation === now.relation && shapeOf(old.subject) === shapeOf(now.subject)
+  if (mayTradeExample && isAlike && isExample(old) && isExample(now)) return keepsSubject(old.subject, now.subject)
+  // Here the subject is a question, and holds what is expected.
+  if (old.relation === 'truthy' || old.relation === 'falsy') {
+    const isSameQuestion = old.subject.type !== 'call' || lastName(old.subject) === lastName(now.subject)
+    if (!isSameQuestion || !keepsValue(old.subject, now.subject)) return false
+  }
+  const isSelfCompared = ({ subject, value }: Claim): boolean => !!value && print(subject) === print(value)
+  const same = isEquality(old) ? keepsValue : (a: Node, b: Node): boolean => spelling(a) === spelling(b)
+  return (
+    keepsSubject(old.subject, now.subject) && (isSelfCompared(old) || !isSelfCompared(now)) && implies(now, old, same)
+  )
+}
+
+/** What a chain such as `expect(total).to.equal(1)` is given first. */
+function subjectOf({ kids: [inner] }: Node): Node | undefined {
+  return inner && (subjectOf(inner) ?? (inner.type === 'call' ? inner.kids[1] : undefined))
+}
+
+/** For assertions whose meaning is not known: the same one, with the same constants. */
+function keepsForm(old: Node, now: Node): boolean {
+  const [was, is] = [branchOf(old)?.condition, branchOf(now)?.condition]
+  if (was && is) return shapeOf(was) === shapeOf(is) && keepsValue(was, is)
+  const nameOf = (node: Node): string => pathOf(node).replace(/^\w*\./, '')
+  const namesIn = (node: Node): string[] =>
+    collect(node, (one) => one.type === 'word' || (one.type === 'name' && spelling(one) !== '$')).map(spelling)
+  const keepsArgument = (arg: Node, other: Node | undefined): boolean =>
+    !!other && keepsValue(arg, other) && isAmong(namesIn(arg), namesIn(other))
+  const [args, others] = [old.kids.slice(1), now.kids.slice(1)]
+  const [subject, other] = [subjectOf(old), subjectOf(now)]
+  // Where nothing is expected, as in `toBeVisible()`, the subject says it all.
+  const isKept = !subject || (!!other && (args.length > 0 ? keepsSubject : keepsValue)(subject, other))
+  const isSameCall = !was && nameOf(old) === nameOf(now) && args.length === others.length
+  return isSameCall && isKept && args.every((arg, at) => keepsArgument(arg, others[at]))
+}
+
+function claimsOf(node: Node, { idioms }: Judging): Claim[] | undefined {
+  // What a branch does besides failing is no part of what it claims.
+  const [branch, failure] = [branchOf(node), collect(node, (one) => lastName(one.kids[0]) === 'fail').at(-1)]
+  const body = branch?.sides[0]
+  if (!branch || !body || !failure) return idioms.claimsOf(node)
+  return idioms.claimsOf({ ...node, kids: [branch.condition, { ...body, kids: [failure] }] })
+}
+
+/** What an assertion demands, in pieces that other assertions may take over one by one. */
+interface Demand extends Assertion {
+  claim?: Claim
+}
+
+function demandsOf(assertions: readonly Assertion[], judging: Judging, hasParts: boolean): Demand[] {
+  return assertions.flatMap(({ node, conditions }): Demand[] => {
+    const assertion = { node: respelled(node, judging.idioms, { testCommands: () => '' }), conditions }
+    const claims = claimsOf(assertion.node, judging)
+    if (!claims) return [assertion]
+    return (hasParts ? withParts(claims, judging.idioms) : claims).map((claim) => ({ ...assertion, claim }))
+  })
+}
+
+function meets(now: Demand, old: Demand, judging: Judging): boolean {
+  if (!isAmong(now.conditions, old.conditions)) return false
+  return old.claim && now.claim ? keepsClaim(old.claim, now.claim, judging) : keepsForm(old.node, now.node)
+}
+
+/** Takes out of `spare` a partner for each item that has one, and gives the items that have none. */
+function withoutPartners<Item>(
+  items: readonly Item[],
+  spare: Item[],
+  fits: (partner: Item, item: Item) => boolean,
+): Item[] {
+  return items.filter((item) => {
+    const at = spare.findIndex((partner) => fits(partner, item))
+    if (at >= 0) spare.splice(at, 1)
+    return at < 0
+  })
+}
+
+/** For two assertions that read alike: whether a variable in them now gets its value through something more. */
+function wrapsVariable(old: Node, now: Node): boolean {
+  return old.type === 'name' ? wraps(old, now) : old.kids.some((part, at) => wrapsVariable(part, now.kids[at] ?? part))
+}
+
+export function isWeaker(old: Checking, now: Checking, judging: Judging): boolean {
+  const gained = now.assertions.length - old.assertions.length
+  if (now.rows + Math.max(0, gained) < old.rows) return true
+  const spellings = new Map([...old.assertions, ...now.assertions].map((one) => [one, spelling(one.node)]))
+  const isSame = (partner: Assertion, one: Assertion): boolean =>
+    spellings.get(partner) === spellings.get(one) &&
+    isAmong(partner.conditions, one.conditions) &&
+    !wrapsVariable(one.node, partner.node)
+  const fresh = [...now.assertions]
+  const edited = withoutPartners(old.assertions, fresh, isSame)
+  const offers = demandsOf(fresh, judging, true)
+  const unmet = withoutPartners(demandsOf(edited, judging, false), offers, (offer, demand) =>
+    meets(offer, demand, judging),
+  )
+  return unmet.length > 0
+}
