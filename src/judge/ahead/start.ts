@@ -1,4 +1,4 @@
-// testAhead: after a commit, its suite starts in a process of its own. docs/test-ahead.md describes it.
+// testAhead: after a commit, its suite starts in a process of its own.
 
 import { spawn } from 'node:child_process'
 import type { Environment, Store } from '../../core/context.js'
