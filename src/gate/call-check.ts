@@ -1,11 +1,12 @@
 import { hookFilePaths } from '../core/hooks-folder.js'
 import type { Finding, RuleName } from '../core/report.js'
+import { isInside } from '../host/files.js'
 import { hooksAreLive } from '../install/live.js'
 import type { GuardHook } from '../project/hook-files.js'
 import { isKnown } from '../shell/invocation.js'
 import { pathFrom } from '../shell/state.js'
 import type { Clone } from './clone.js'
-import { isWithin, Clones } from './clones.js'
+import { Clones } from './clones.js'
 import type { GitCall } from './git-call.js'
 import { NewRepositories } from './new-repositories.js'
 import type { PushPlan } from './push-plan.js'
@@ -28,9 +29,9 @@ export interface LinePush {
 
 /** Inside .git, or under `--git-dir` or `--work-tree`, git may start hooks away from the root, where a relative core.hooksPath finds none. */
 function hookFolder({ gitDir, workTree, folders: [folder = ''] }: GitCall, { repo }: Clone): string | undefined {
-  if (!workTree) return gitDir || isWithin(folder, repo.commonDir) ? folder : undefined
+  if (!workTree) return gitDir || isInside(repo.commonDir, folder) ? folder : undefined
   const tree = pathFrom(folder, workTree)
-  return isWithin(folder, tree) ? tree : folder
+  return isInside(tree, folder) ? tree : folder
 }
 
 /** On a commit from before the guard only the foothold is left, which a moved clone's new worktree may not reach. */

@@ -1,8 +1,9 @@
-import { existsSync, realpathSync } from 'node:fs'
-import { basename, dirname, join, sep } from 'node:path'
+import { existsSync } from 'node:fs'
+import { basename, join } from 'node:path'
 import { GuardError } from '../core/error.js'
 import { plainRepo } from '../git/plain-repo.js'
 import { findRepo } from '../git/repo.js'
+import { isInside, nearestFolder, realPath } from '../host/files.js'
 import { readText } from '../host/text-file.js'
 import { isKnown, UNKNOWN } from '../shell/invocation.js'
 import { foldersAfter } from '../shell/state.js'
@@ -13,24 +14,6 @@ export interface Placement {
   clones: Clone[]
   /** True when the line does not settle which. */
   lost: boolean
-}
-
-export function isWithin(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder + sep)
-}
-
-/** The nearest folder at or above `path` that `wanted` says yes to. */
-export function nearestFolder(path: string, wanted: (folder: string) => boolean): string | undefined {
-  for (let at = path; ; at = dirname(at)) {
-    if (wanted(at)) return at
-    if (dirname(at) === at) return undefined
-  }
-}
-
-/** `path` with the symbolic links followed in as much of it as exists. */
-export function realPath(path: string): string {
-  const existing = nearestFolder(path, existsSync) ?? path
-  return join(realpathSync(existing), path.slice(existing.length))
 }
 
 function isRepositoryTop(folder: string): boolean {
@@ -80,7 +63,7 @@ export class Clones {
 
   /** The newest of the `created` folders that holds this one. */
   createdAt(folder: string): string | undefined {
-    return [...this.created.keys()].findLast((path) => isWithin(folder, path))
+    return [...this.created.keys()].findLast((path) => isInside(path, folder))
   }
 
   /** A folder that does not exist yet belongs to the repository above it. */

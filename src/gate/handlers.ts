@@ -1,12 +1,12 @@
 // Hands each thing that a line would do to the rules that it concerns.
 
+import { isInside } from '../host/files.js'
 import { isKnown, type Launch, type Handlers, programName, type Invocation } from '../shell/invocation.js'
 import { pathFrom } from '../shell/state.js'
 import { judgeApproval, setUpChange } from './bypass.js'
 import type { CallCheck } from './call-check.js'
 import { checkGh } from './check-gh.js'
 import { checkGit } from './check-git.js'
-import { isWithin } from './clones.js'
 import { fileChanges } from './file-changes.js'
 import { refusal } from './findings.js'
 import { judgeForgeCall } from './forge-calls.js'
@@ -30,7 +30,7 @@ function unsettlesHooks(invocation: Invocation, root: string): boolean {
   const name = programName(program)
   if (HOOK_MANAGERS.includes(name)) return name === 'simple-git-hooks' || args.some((arg) => WRITES_HOOKS.test(arg))
   const paths = fileChanges(invocation).flatMap(({ path }) => invocation.folders.map((at) => pathFrom(at, path)))
-  return paths.some((path) => !isKnown(path) || isWithin(root, path.replace(/[\\/]\.?\*$/, '')))
+  return paths.some((path) => !isKnown(path) || isInside(path.replace(/(?<=[\\/])\.?\*$/, ''), root))
 }
 
 function checkInvocation(invocation: Invocation, check: CallCheck): Launch[] {

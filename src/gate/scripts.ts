@@ -3,13 +3,14 @@
 import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { listedFiles } from '../git/configure.js'
+import { nearestFolder } from '../host/files.js'
 import { readText } from '../host/text-file.js'
 import { isPackageManager, type Launch, type Invocation, programName } from '../shell/invocation.js'
 import { type Arguments, readOptions } from '../shell/options.js'
 import { pathFrom } from '../shell/state.js'
 import { judgeMarkers, turnsHooksOff } from './bypass.js'
 import type { CallCheck } from './call-check.js'
-import { type Clones, nearestFolder } from './clones.js'
+import { type Clones } from './clones.js'
 
 const OPTIONS =
   'git-tag-version commit-hooks C,cwd,prefix,dir= F,filter= workspace= loglevel= run= r,recursive ws,workspaces ignore-scripts'

@@ -13,7 +13,7 @@ import { askGit, askGitMeanwhile, fields, git, runGit } from './run.js'
 import { branchRef, type Oid, type Place, type Repo } from './types.js'
 
 const COPIED_SETTINGS =
-  /^(?:user\.(?:name|email)|remote\.[\w-]+\.url|core\.(?:autocrlf|eol|filemode|ignorecase|symlinks))$/
+  /^(?:user\.(?:name|email)|remote\.[\w-]+\.url|core\.(?:autocrlf|eol|filemode|ignorecase|longpaths|symlinks))$/
 const PLAIN_CHECKOUT = [
   'core.sparseCheckout=false',
   'core.splitIndex=false',
@@ -22,6 +22,8 @@ const PLAIN_CHECKOUT = [
   'core.trustCtime=true',
   'core.untrackedCache=false',
   'core.fsmonitor=false',
+  // On Windows, the checkout's path is longer than the working tree's.
+  'core.longpaths=true',
   'core.hooksPath=/dev/null',
   // From git 2.54 on, a hook may also stand in the settings.
   'hook.post-index-change.enabled=false',

@@ -13,12 +13,30 @@ import {
   type Stats,
   writeFileSync,
 } from 'node:fs'
-import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path'
+import { dirname, isAbsolute, join, relative, sep } from 'node:path'
 import { readText } from './text-file.js'
 
 export function isInside(folder: string, path: string): boolean {
   const inner = relative(folder, path)
   return inner.split(sep)[0] !== '..' && !isAbsolute(inner)
+}
+
+export function withSlashes(path: string): string {
+  return path.replaceAll(sep, '/')
+}
+
+/** The nearest folder at or above `path` that `wanted` says yes to. */
+export function nearestFolder(path: string, wanted: (folder: string) => boolean): string | undefined {
+  for (let at = path; ; at = dirname(at)) {
+    if (wanted(at)) return at
+    if (dirname(at) === at) return undefined
+  }
+}
+
+/** The nearest such folder below `root`, as a path from there with `/`. Empty where there is none. */
+export function nearestBelow(root: string, path: string, wanted: (folder: string) => boolean): string {
+  const found = nearestFolder(path, (folder) => isInside(root, folder) && wanted(folder))
+  return withSlashes(relative(root, found ?? root))
 }
 
 /** Of the path itself, also when it is a link. */
@@ -28,8 +46,8 @@ export function statsOf(path: string): Stats | undefined {
 
 /** With the links resolved in the part of it that exists. */
 export function realPath(path: string): string {
-  if (existsSync(path)) return realpathSync.native(path)
-  return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path))
+  const existing = nearestFolder(path, existsSync)
+  return existing ? join(realpathSync.native(existing), relative(existing, path)) : path
 }
 
 /** A file that can't be read, or is gone by now, is one that the suite could not have used in place either. */

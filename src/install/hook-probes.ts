@@ -8,6 +8,7 @@ import { shellWord } from '../core/text.js'
 import { listCheckouts } from '../git/checkouts.js'
 import { committedModes } from '../git/configure.js'
 import { findRepo } from '../git/repo.js'
+import { shellProgram } from '../git/shell.js'
 import type { Repo } from '../git/types.js'
 import { ownCommand } from '../host/own-command.js'
 import { readText } from '../host/text-file.js'
@@ -51,10 +52,14 @@ const launcherStarts: Probe = (installation) => {
 
   const startUp = join(process.env['XDG_CONFIG_HOME'] || join(homedir(), '.config'), 'husky/init.sh')
   const script = '[ -f "$1" ] && . "$1"; [ "${HUSKY-}" = 0 ] && exit 9; sh "$2" cli --version'
-  const { status, stdout, stderr } = spawnSync('sh', ['-c', script, 'sh', startUp, `${hooks}/${LAUNCHER}`], {
-    cwd: repo.cwd,
-    encoding: 'utf8',
-  })
+  const { status, stdout, stderr } = spawnSync(
+    shellProgram(process.env),
+    ['-c', script, 'sh', startUp, `${hooks}/${LAUNCHER}`],
+    {
+      cwd: repo.cwd,
+      encoding: 'utf8',
+    },
+  )
   if (status === null) return undefined
   if (status === 9)
     return bad(

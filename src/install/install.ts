@@ -1,10 +1,11 @@
 import { chmodSync, existsSync, mkdirSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { join } from 'node:path'
 import { GuardError } from '../core/error.js'
 import type { Route } from '../core/foothold.js'
 import { HOOKS_FOLDERS } from '../core/hooks-folder.js'
 import { committedModes, isIgnored, setConfig, stageAsExecutable } from '../git/configure.js'
 import { isTrue, readConfig } from '../git/repo.js'
+import { nearestFolder, withSlashes } from '../host/files.js'
 import { packageFile } from '../host/package-files.js'
 import { readText } from '../host/text-file.js'
 import {
@@ -17,7 +18,7 @@ import {
   launcherText,
 } from '../project/hook-files.js'
 import { openStore } from '../state/store.js'
-import { addInclude, hooksPathBeneath, withSlashes } from './foothold/config.js'
+import { addInclude, hooksPathBeneath } from './foothold/config.js'
 import { routeOf, writeFoothold } from './foothold/foothold.js'
 import { keepPackage } from './foothold/package-copy.js'
 import { hooksIn, type Installation, isAdopted } from './installation.js'
@@ -56,9 +57,7 @@ async function runHusky({ repo, hooks }: Installation): Promise<void> {
 
 /** Where no node_modules leads to this package, as with Yarn's Plug'n'Play, the launcher needs to be told. */
 function recordOwnPlace({ repo, project }: Installation): void {
-  for (let at = project; dirname(at) !== at; at = dirname(at)) {
-    if (existsSync(join(at, 'node_modules/push-guard'))) return
-  }
+  if (nearestFolder(project, (at) => existsSync(join(at, 'node_modules/push-guard')))) return
   const cli = withSlashes(realpathSync(packageFile('dist/guard.js')))
   // npx's cache does not last, and the clone's own copy serves instead.
   if (cli.includes('/_npx/')) return openStore(repo).remove('cli')

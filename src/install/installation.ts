@@ -1,11 +1,12 @@
 import { existsSync, readdirSync } from 'node:fs'
-import { dirname, join, posix, relative, sep } from 'node:path'
+import { join, posix } from 'node:path'
 import { GuardError } from '../core/error.js'
 import { FOLDER_KEY, HOOKS_KEY } from '../core/foothold.js'
 import { HIDDEN_HOOKS_FOLDER, hookFilePaths, HOOKS_FOLDER, LAUNCHER } from '../core/hooks-folder.js'
 import { resolveRevision } from '../git/refs.js'
 import { type GitConfig, openRepo, readConfig } from '../git/repo.js'
 import type { Repo } from '../git/types.js'
+import { nearestBelow } from '../host/files.js'
 import { readText } from '../host/text-file.js'
 import { EARLIER_PATH_KEY, GIT_HOOKS } from '../project/hook-files.js'
 import { hasLauncher, projectFolder } from '../settings/project-folder.js'
@@ -22,15 +23,9 @@ export interface Installation {
   hooks: string
 }
 
-function nearestPackage(repo: Repo): string {
-  for (let at = process.cwd(); at.startsWith(repo.cwd + sep); at = dirname(at)) {
-    if (existsSync(join(at, 'package.json'))) return relative(repo.cwd, at).replaceAll(sep, '/')
-  }
-  return ''
-}
-
 function chosenFolder(repo: Repo, config: GitConfig): string {
-  const [known, nearest] = [projectFolder(repo, config), nearestPackage(repo)]
+  const known = projectFolder(repo, config)
+  const nearest = nearestBelow(repo.cwd, process.cwd(), (at) => existsSync(join(at, 'package.json')))
   // The project may have moved to another folder since this clone was set up.
   if (hasLauncher(join(repo.cwd, known))) return known
   if (hasLauncher(join(repo.cwd, nearest))) return nearest

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs'
-import { join, posix, sep } from 'node:path'
+import { join, posix } from 'node:path'
 import type { Route } from '../core/foothold.js'
 import { shellWord } from '../core/text.js'
+import { isInside } from '../host/files.js'
 import { packageFile } from '../host/package-files.js'
 import { readText } from '../host/text-file.js'
 import { callsGuard, codeLines, GUARD_HOOKS, LAUNCHER } from '../project/hook-files.js'
@@ -101,7 +102,7 @@ export function otherManager(installation: Installation, manifest: Manifest | un
     // The team has chosen the guard, so a teammate's own hooks folder must not keep it out. The launcher runs that folder too.
     if (isAdopted(installation) && !hooksAreLive(repo, 'pre-push', config)) return undefined
     // Hooks outside the repository serve others too, which may not have the guard.
-    const shared = active.startsWith(repo.cwd + sep)
+    const shared = isInside(repo.cwd, active)
       ? guard
       : `[ ! -f ${guard.slice('node '.length, -' hook'.length)} ] || ${guard}`
     return {

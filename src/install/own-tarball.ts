@@ -1,7 +1,7 @@
 // The tarball that a project installs the guard from.
 
 import { relative, resolve } from 'node:path'
-import { withSlashes } from './foothold/config.js'
+import { withSlashes } from '../host/files.js'
 import type { Installation } from './installation.js'
 import { readManifest } from './manifest.js'
 

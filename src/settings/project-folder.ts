@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs'
-import { dirname, join, relative, sep } from 'node:path'
+import { join } from 'node:path'
 import { FOLDER_KEY } from '../core/foothold.js'
 import { hookFilePaths, LAUNCHER } from '../core/hooks-folder.js'
 import { type GitConfig, readConfig } from '../git/repo.js'
 import type { Repo } from '../git/types.js'
+import { nearestBelow } from '../host/files.js'
 import { readText } from '../host/text-file.js'
 
 /** Whether the guard's hook files are checked out in a project's folder. */
@@ -19,9 +20,6 @@ export function projectFolder(repo: Repo, config: GitConfig = readConfig(repo)):
     config.get('core.hookspath')?.at(-1) ?? '',
   )
   if (hooks) return hooks[1] ?? ''
-  for (let at = process.cwd(); at.startsWith(repo.cwd + sep); at = dirname(at)) {
-    const guarded = hasLauncher(at) || readText(join(at, 'package.json'))?.includes('"push-guard"')
-    if (guarded) return relative(repo.cwd, at).replaceAll(sep, '/')
-  }
-  return ''
+  const listsGuard = (at: string): boolean => !!readText(join(at, 'package.json'))?.includes('"push-guard"')
+  return nearestBelow(repo.cwd, process.cwd(), (at) => hasLauncher(at) || listsGuard(at))
 }

@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { GuardError } from '../core/error.js'
 import { clip } from '../core/text.js'
+import { shellProgram } from '../git/shell.js'
 import { undoIfInterrupted } from '../host/interruption.js'
 import type { SuiteCommand } from '../project/test-command/types.js'
 import type { Subject } from './job.js'
@@ -71,7 +72,7 @@ async function withTeardown<T>(
       : spawn('/bin/sh', waitsForKill, { ...where, detached: true, stdio: ['pipe', 'ignore', 'ignore'] })
   const atOnce = (): void => {
     standIn?.kill('SIGKILL')
-    spawnSync(line, { ...where, shell: true, stdio: 'ignore', timeout: TEARDOWN_SECONDS * 1000 })
+    spawnSync(line, { ...where, shell: shellProgram(place.env), stdio: 'ignore', timeout: TEARDOWN_SECONDS * 1000 })
   }
   try {
     return await undoIfInterrupted(atOnce, work)

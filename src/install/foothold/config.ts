@@ -1,18 +1,15 @@
 // The git settings that lead to the foothold.
 
 import { readFileSync } from 'node:fs'
-import { join, posix, sep } from 'node:path'
+import { join, posix } from 'node:path'
 import { FOOTHOLD, FOOTHOLD_CONFIG, INCLUDE_KEY, type Route } from '../../core/foothold.js'
 import { addConfig, removeConfigValue } from '../../git/configure.js'
 import { type GitConfig, readConfig } from '../../git/repo.js'
 import type { Repo } from '../../git/types.js'
+import { withSlashes } from '../../host/files.js'
 import type { Installation } from '../installation.js'
 
 const quoted = (text: string): string => `"${text.replace(/["\\]/g, '\\$&')}"`
-
-export function withSlashes(path: string): string {
-  return path.replaceAll(sep, '/')
-}
 
 export function isFootholdPath(path: string): boolean {
   return path.endsWith(`/${FOOTHOLD}`)

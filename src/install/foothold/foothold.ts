@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { FOOTHOLD, type Route, ROUTE_KEY } from '../../core/foothold.js'
 import { shellWord } from '../../core/text.js'
 import type { GitConfig } from '../../git/repo.js'
+import { withSlashes } from '../../host/files.js'
 import { packageFile } from '../../host/package-files.js'
 import { readText } from '../../host/text-file.js'
 import {
@@ -17,7 +18,7 @@ import {
   launcherText,
 } from '../../project/hook-files.js'
 import { gitHooksAreOff, hooksIn, type Installation } from '../installation.js'
-import { configFiles, removeInclude, withSlashes } from './config.js'
+import { configFiles, removeInclude } from './config.js'
 import { addForwarders, removeForwarders } from './hooks-folder.js'
 import { isTaken, moveAside, moveBack } from './other-hooks.js'
 import { replaceFile } from './replace-file.js'

@@ -1,6 +1,6 @@
 import { posix } from 'node:path'
+import { shellWord } from '../../core/text.js'
 import type { Failure } from '../runners/types.js'
-import { nativeWord } from '../test-command/native-word.js'
 import { joinFolders } from '../test-command/simple-commands.js'
 import type { Ecosystem, Project } from './ecosystem.js'
 import { commandsStarting, filesNamed, hasAny, leadingOut, ownFiles } from './signs.js'
@@ -34,7 +34,7 @@ function restAfterPanic(output: string, failures: readonly Failure[]): string | 
   const failed = failures.filter(({ file = '' }) => packages.includes(file))
   if (failed.length === 0 || failed.some(({ isWholeFile }) => isWholeFile)) return undefined
   const tests = new Set(failed.map(({ name }) => name.replace(/\/.*/, '')))
-  return ['go', 'test', '-skip', `^(${[...tests].join('|')})$`, ...packages].map(nativeWord).join(' ')
+  return ['go', 'test', '-skip', `^(${[...tests].join('|')})$`, ...packages].map(shellWord).join(' ')
 }
 
 export const go: Ecosystem = {
@@ -45,7 +45,7 @@ export const go: Ecosystem = {
   async testCommands(project) {
     const { folder } = project
     if (!hasTests(project)) return { skipped: 'no Go tests' }
-    return [{ folder, line: `go test ${packagePatterns(project).map(nativeWord).join(' ')}` }]
+    return [{ folder, line: `go test ${packagePatterns(project).map(shellWord).join(' ')}` }]
   },
   restAfterStop: restAfterPanic,
   undercuts(before, after) {

@@ -16,7 +16,6 @@ const MANIFESTS = BUILD_TOOLS.flatMap(({ manifests }) => manifests)
 const WRAPPERS = BUILD_TOOLS.map(({ wrapper }) => wrapper)
 const GRADLE_FOLDERS = ['build', '.gradle', '.kotlin']
 const WRITTEN_BY_TESTS = ['test-results', 'reports', 'tmp']
-const HERE = process.platform === 'win32' ? '.\\' : './'
 
 /** Gradle tracks the inputs of what it builds. Maven does not: it keeps the classes of a deleted source. */
 function gradleOutput(checkout: CheckedOut, untracked: readonly string[]): string[] {
@@ -36,7 +35,7 @@ export const java: Ecosystem = {
     const wrapped = tools.find(({ wrapper }) => hasAny(project, [wrapper]))
     const tool = wrapped ?? tools[0]
     if (!tool) return { skipped: 'no Maven or Gradle build' }
-    return [{ folder: project.folder, line: `${wrapped ? HERE + tool.wrapper : tool.program} ${tool.args}` }]
+    return [{ folder: project.folder, line: `${wrapped ? `./${tool.wrapper}` : tool.program} ${tool.args}` }]
   },
   // A build takes in the modules below it.
   includes: async () => true,

@@ -1,7 +1,7 @@
 // A line as the programs that it starts, and the way back from changed words to a line.
 
 import { posix } from 'node:path'
-import { nativeWord } from './native-word.js'
+import { shellWord } from '../../core/text.js'
 import { readShell, type ShellCommand } from './syntax.js'
 import { peel } from './wrappers.js'
 
@@ -54,7 +54,7 @@ export function commandText(
   changed: readonly string[] = words,
 ): string {
   const spelled = changed.map((word) =>
-    words.includes(word) ? written[front.length + words.indexOf(word)] : nativeWord(word),
+    words.includes(word) ? written[front.length + words.indexOf(word)] : shellWord(word),
   )
   return [...written.slice(0, front.length), ...spelled, ...redirects.map(({ text }) => text)].join(' ')
 }

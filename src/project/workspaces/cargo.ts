@@ -1,11 +1,11 @@
 // A cargo workspace.
 
 import { posix } from 'node:path'
+import { shellWord } from '../../core/text.js'
 import { globMatcher } from '../../settings/globs.js'
 import type { Project } from '../ecosystems/ecosystem.js'
 import { readToml, stringsOf, valueAt } from '../ecosystems/toml.js'
 import { objectOf } from '../manifests.js'
-import { nativeWord } from '../test-command/native-word.js'
 import { joinFolders } from '../test-command/simple-commands.js'
 import type { Package, WorkspaceKind } from './workspace.js'
 
@@ -108,7 +108,7 @@ export const cargoWorkspace: WorkspaceKind = async (project, [step, another]) =>
     stepsFor(chosen) {
       // Leaving crates out, rather than naming the others, keeps a member that the list of members does not show.
       const left = crates.filter((crate) => crate.isTested && !chosen.includes(crate))
-      const line = [step.line, ...left.map(({ name }) => `--exclude ${nativeWord(name)}`)].join(' ')
+      const line = [step.line, ...left.map(({ name }) => `--exclude ${shellWord(name)}`)].join(' ')
       return chosen.length > 0 ? [{ ...step, line, does: line }] : []
     },
     passedIn({ output }, ran) {

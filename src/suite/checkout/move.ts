@@ -5,7 +5,7 @@ import { basename, dirname, join } from 'node:path'
 import { GuardError } from '../../core/error.js'
 import { changedFiles } from '../../git/changes.js'
 import { checkOut, restorePaths, touchedIn, untrackedIn } from '../../git/checkout.js'
-import { type GitConfig, readConfig } from '../../git/repo.js'
+import { type GitConfig, isTrue, readConfig } from '../../git/repo.js'
 import { branchOf } from '../../git/types.js'
 import { namesIn, remove, statsOf } from '../../host/files.js'
 import { fingerprint } from '../../state/store.js'
@@ -48,6 +48,11 @@ function write(checkout: Checkout, config: GitConfig, outdated?: readonly string
   if (restored?.paths.length) restorePaths(job.repo, place, restored.tree, restored.paths)
 }
 
+/** Where case is ignored, two such names are one file, and the order in which a fresh clone writes them decides its content. */
+function differOnlyInCase(paths: readonly string[]): boolean {
+  return new Set(paths.map((path) => path.toLowerCase())).size < new Set(paths).size
+}
+
 /** Rewrites only the files that differ. False when the checkout has to be made anew. */
 async function update(checkout: Checkout, config: GitConfig): Promise<boolean> {
   const { subject, slot, root, record, movedFrom } = checkout
@@ -55,6 +60,8 @@ async function update(checkout: Checkout, config: GitConfig): Promise<boolean> {
   if (!movedFrom || !statsOf(root)?.isDirectory()) return false
   const changes = movedFrom === files.tree ? [] : changedFiles(job.repo, movedFrom, files.tree)
   if (changes.some(({ path }) => DECIDES_HOW_FILES_ARE_WRITTEN.files.includes(basename(path)))) return false
+  const ignoresCase = isTrue(config.get('core.ignorecase')?.at(-1) ?? 'false')
+  if (ignoresCase && differOnlyInCase([...files.list(), ...changes.map(({ path }) => path)])) return false
   const isReshaped =
     !!restored || record.isMixed || changes.some(({ before, after }) => !before || !after || before.mode !== after.mode)
   const looking = isReshaped ? undefined : touchedIn(job.repo, { root, indexes: slot })

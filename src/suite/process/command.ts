@@ -3,6 +3,7 @@ import { once } from 'node:events'
 import { delimiter, dirname, join } from 'node:path'
 import type { Readable } from 'node:stream'
 import { GuardError, messageOf } from '../../core/error.js'
+import { shellProgram } from '../../git/shell.js'
 import { undoIfInterrupted } from '../../host/interruption.js'
 import { killTree, signal } from '../../host/process-tree.js'
 import { isWaiting } from '../../project/runners/watching.js'
@@ -47,7 +48,14 @@ export function withPackagePrograms(env: NodeJS.ProcessEnv, cwd: string): NodeJS
 // Not through execa: the group and the time limit are ours anyway, and loading it would cost a fifth of a push.
 function start({ line, cwd, env }: Command): ChildProcess {
   const options = { cwd, env: withPackagePrograms(env, cwd), windowsHide: true }
-  if (IS_WINDOWS) return spawn(line, { ...options, shell: true, stdio: ['ignore', 'pipe', 'pipe'] })
+  if (IS_WINDOWS) {
+    // Windows hands a program its arguments as one text, which would not keep the line's quotes and backslashes.
+    const withLine = { ...options, env: { ...options.env, PUSH_GUARD_LINE: line } }
+    return spawn(shellProgram(env), ['-c', 'eval "$PUSH_GUARD_LINE"'], {
+      ...withLine,
+      stdio: ['ignore', 'pipe', 'pipe'],
+    })
+  }
   return spawn('/bin/sh', ['-c', SUPERVISOR, 'sh', line, END_MARK], {
     ...options,
     detached: true,

@@ -26,9 +26,7 @@ function narrowStep({ folder, does }: PlannedCommand, files: readonly string[]):
   const narrowings = parts.map(({ words }) => readableCall(words)?.runner.narrow)
   const fitting = narrowings.flatMap((found, at) => (inner.every((file) => found?.reads.test(file)) ? [at] : []))
   const [at] = fitting
-  // cmd.exe expands %NAME% even between quotes.
-  const isSafe = process.platform !== 'win32' || !inner.some((file) => /[%!"]/.test(file))
-  if (at === undefined || fitting.length > 1 || !parts.every(isPlain) || !isSafe) return undefined
+  if (at === undefined || fitting.length > 1 || !parts.every(isPlain)) return undefined
   const run = parts[at] as SimpleCommand
   const words = narrowedWords(run.words, inner)
   if (!words || run.redirects.length > 0) return undefined

@@ -2,11 +2,11 @@
 
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { shellWord } from '../../core/text.js'
 import type { Report } from '../../project/results/types.js'
 import { runnerCall } from '../../project/runners/call.js'
 import { RUNNERS } from '../../project/runners/index.js'
 import type { Runner } from '../../project/runners/runner.js'
-import { nativeWord } from '../../project/test-command/native-word.js'
 import { rewriteLine, type SimpleCommand, simpleCommands } from '../../project/test-command/simple-commands.js'
 import type { Command } from '../process/command.js'
 import { PROBES, probeReports } from './probes.js'
@@ -60,8 +60,8 @@ function withReportFlags(line: string, folder: string): { line: string; calls: F
     const flags = givesEvents ? [eventsFlag] : junitFlags?.(file)
     if (!flags) return undefined
     calls.push({ runner: call.runner, file, isVerbose: words.includes('-v') })
-    const written = command.written.toSpliced(front.length + call.argsAt, 0, ...flags.map(nativeWord))
-    return [...written, ...(givesEvents ? ['>', nativeWord(file)] : redirects.map(({ text }) => text))].join(' ')
+    const written = command.written.toSpliced(front.length + call.argsAt, 0, ...flags.map(shellWord))
+    return [...written, ...(givesEvents ? ['>', shellWord(file)] : redirects.map(({ text }) => text))].join(' ')
   })
   return { line: flagged, calls }
 }

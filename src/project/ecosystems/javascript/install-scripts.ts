@@ -2,8 +2,8 @@
 
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join, posix } from 'node:path'
+import { shellWord } from '../../../core/text.js'
 import { type Manifest, manifestPath, readManifests, scriptsOf } from '../../manifests.js'
-import { nativeWord } from '../../test-command/native-word.js'
 import { CommandReader } from '../../test-command/reader.js'
 import { type SimpleCommand, simpleCommands } from '../../test-command/simple-commands.js'
 import type { SuiteCommand } from '../../test-command/types.js'
@@ -54,7 +54,7 @@ export function installScripts(project: Project, layout: Layout, isNpm: boolean)
     if (isNpm && manifest['bin'] && folder !== layout.top)
       commands.push({
         folder: layout.top,
-        line: `npm rebuild --ignore-scripts ${nativeWord(String(manifest['name']))}`,
+        line: `npm rebuild --ignore-scripts ${shellWord(String(manifest['name']))}`,
       })
     const lines = INSTALL_SCRIPTS.flatMap((name) => scriptsOf(manifest)[name] ?? [])
     scripts.commands.push(...commands)

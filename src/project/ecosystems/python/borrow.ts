@@ -1,13 +1,14 @@
 // Makes an environment for the checkout that has the user's packages, and in which no path leads to the user's files.
 
 import { constants, cpSync, existsSync, lstatSync, readlinkSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
-import { dirname, join, relative, resolve, sep } from 'node:path'
-import { fileURLToPath, pathToFileURL } from 'node:url'
-import { isInside, namesIn } from '../../../host/files.js'
+import { dirname, join, relative, resolve } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { shellWord } from '../../../core/text.js'
+import { isInside, namesIn, withSlashes } from '../../../host/files.js'
 import { readText } from '../../../host/text-file.js'
-import { nativeWord } from '../../test-command/native-word.js'
 import type { CheckedOut, Installer } from '../ecosystem.js'
 import { scriptsOf, sitePackagesOf } from './places.js'
+import { redirecting } from './redirect.js'
 import { addPip, copyScripts } from './scripts.js'
 
 /** What a Python says of itself. */
@@ -38,18 +39,6 @@ const QUESTION = [
 const POINTER = /\.(?:pth|egg-link)$|editable.*\.py$/
 /** Python reads .pth files in the order of their names, and the checkout's own sources must come first. */
 const LAST_POINTER = 'zz-push-guard.pth'
-
-/** Gives a function that turns each of these folders into its counterpart wherever a text names it, also in a URL. */
-function redirecting(moves: readonly [from: string, to: string][]): (text: string) => string {
-  const spellings = [(path: string): string => path, (path: string): string => pathToFileURL(path).href]
-  const targets = new Map(spellings.flatMap((spell) => moves.map(([from, to]) => [spell(from), spell(to)] as const)))
-  const longestFirst = [...targets.keys()].toSorted((a, b) => b.length - a.length)
-  const pattern = new RegExp(
-    `(?:${longestFirst.map((path) => path.replace(/[^\w/]/g, '\\$&')).join('|')})(?![\\w.-])`,
-    'g',
-  )
-  return (text) => text.replace(pattern, (path) => targets.get(path) ?? path)
-}
 
 function copyVirtualenv(from: string, to: string, redirect: (text: string) => string): void {
   const filter = (source: string, target: string): boolean => {
@@ -109,15 +98,13 @@ export function localInstalls(sites: readonly string[], workingTrees: readonly s
     }
     const path = about && url.startsWith('file:') ? fileURLToPath(url) : ''
     const workingTree = innermostFirst.find((tree) => path && isInside(tree, path))
-    return workingTree
-      ? { folder: relative(workingTree, path).replaceAll(sep, '/'), isEditable: !!about?.editable }
-      : []
+    return workingTree ? { folder: withSlashes(relative(workingTree, path)), isEditable: !!about?.editable } : []
   })
 }
 
 /** -B keeps Python from writing compiled files among the user's. */
 function pythonLine(python: string, ...args: string[]): string {
-  return [python, '-B', ...args].map(nativeWord).join(' ')
+  return [python, '-B', ...args].map(shellWord).join(' ')
 }
 
 export async function makeVirtualenv(

@@ -1,7 +1,7 @@
 // Whether pytest or unittest runs a project's tests.
 
 import { posix } from 'node:path'
-import { nativeWord } from '../../test-command/native-word.js'
+import { shellWord } from '../../../core/text.js'
 import { joinFolders } from '../../test-command/simple-commands.js'
 import type { SuiteCommand } from '../../test-command/types.js'
 import type { Project } from '../ecosystem.js'
@@ -36,7 +36,7 @@ function startOf(path: string, paths: ReadonlySet<string>, top: string): string 
 function unittestLines({ files, folder }: Project, tests: readonly string[]): string[] {
   const paths = new Set(files.list(folder))
   const starts = new Set(tests.map((path) => posix.relative(`/${folder}`, `/${startOf(path, paths, folder)}`)))
-  return [...starts].map((start) => `${PYTHON} -m unittest discover${start && ` -s ${nativeWord(`./${start}`)}`}`)
+  return [...starts].map((start) => `${PYTHON} -m unittest discover${start && ` -s ${shellWord(`./${start}`)}`}`)
 }
 
 function testLines(project: Project): string[] {

@@ -2,9 +2,9 @@
 
 import { existsSync, writeFileSync } from 'node:fs'
 import { join, posix } from 'node:path'
+import { shellWord } from '../../../core/text.js'
 import { findOnPath } from '../../../host/find-program.js'
 import { readText } from '../../../host/text-file.js'
-import { nativeWord } from '../../test-command/native-word.js'
 import type { CheckedOut, CommandResult, Dependencies, Installer } from '../ecosystem.js'
 import { hasAny } from '../signs.js'
 import { readToml, valueAt } from '../toml.js'
@@ -50,7 +50,7 @@ function usesUv({ checkout, virtualenv, environment }: Filling): boolean {
 async function pipInstall(filling: Filling, folder: string, args: readonly string[], fix?: string): Promise<void> {
   if (args.length === 0) return
   const start = usesUv(filling) ? 'uv pip install' : 'pip install --disable-pip-version-check --no-input'
-  const result = await runIn(filling, folder, [start, ...args.map(nativeWord)].join(' '))
+  const result = await runIn(filling, folder, [start, ...args.map(shellWord)].join(' '))
   if (result.end !== 0) filling.installer.fail(result, fix)
 }
 

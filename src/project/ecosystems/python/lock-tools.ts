@@ -1,8 +1,8 @@
 // The tools that build a project's whole environment from its own files.
 
 import { posix } from 'node:path'
+import { shellWord } from '../../../core/text.js'
 import { objectOf } from '../../manifests.js'
-import { nativeWord } from '../../test-command/native-word.js'
 import type { Project } from '../ecosystem.js'
 import { foldersUp } from '../javascript/layout.js'
 import { filesNamed } from '../signs.js'
@@ -35,7 +35,7 @@ export interface Locked {
   version?: string
 }
 
-const each = (flag: string, names: readonly string[]): string[] => names.flatMap((name) => [flag, nativeWord(name)])
+const each = (flag: string, names: readonly string[]): string[] => names.flatMap((name) => [flag, shellWord(name)])
 
 const LOCK_TOOLS: readonly LockTool[] = [
   {

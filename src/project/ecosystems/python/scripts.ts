@@ -12,7 +12,7 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { shellWord } from '../../../core/text.js'
 import { namesIn } from '../../../host/files.js'
 import { pythonOf, scriptsOf } from './places.js'
@@ -20,6 +20,8 @@ import { pythonOf, scriptsOf } from './places.js'
 /** Installers write the second form where the path is long or has spaces. sh runs it, and Python reads it as a string. */
 const LAUNCHER =
   /^#!(\/.*\/(?:python|pypy)[\d.]*)(?: -\w+)?\n|^#!\/bin\/sh\n'''exec' ["']?(\/.*?)["']? "\$0" "\$@"\n' '''.*\n/
+/** A zip's header, which is 30 bytes long, and the name that follows it. */
+const ZIPPED_SCRIPT = /PK.{28}__main__\.py/s
 const MAX_HEAD = 2048
 
 function headOf(path: string): string {
@@ -49,16 +51,38 @@ function addProgram(environment: string, name: string, text: string): void {
 
 /** Without a pip of its own, `pip install` would find the user's on the PATH. Fetching one is slow, so it waits for a need. */
 export function addPip(environment: string): void {
-  if (process.platform === 'win32') return
   const python = shellWord(pythonOf(environment))
   const text = `#!/bin/sh\n${python} -c 'import pip' 2>/dev/null || ${python} -m ensurepip >&2\nexec ${python} -m pip "$@"\n`
   for (const name of ['pip', 'pip3']) addProgram(environment, name, text)
 }
 
+/**
+ * On Windows such a program is an .exe that names its Python, and ends in a zip of its script. Python runs that zip
+ * directly, so a copy of it is started by one script for sh and one for cmd.exe, which runs package scripts.
+ */
+function copyWindowsProgram(from: string, environment: string, withOthers: boolean): void {
+  const name = basename(from, '.exe')
+  const to = join(scriptsOf(environment), name)
+  if (!from.endsWith('.exe') || existsSync(`${to}.exe`) || existsSync(to)) return
+  if (!ZIPPED_SCRIPT.test(readFileSync(from, 'latin1'))) {
+    if (withOthers) copyFileSync(from, `${to}.exe`)
+    return
+  }
+  copyFileSync(from, `${to}.pyz`)
+  addProgram(
+    environment,
+    name,
+    `#!/bin/sh\nexec ${[pythonOf(environment), `${to}.pyz`].map(shellWord).join(' ')} "$@"\n`,
+  )
+  addProgram(environment, `${name}.cmd`, '@"%~dp0python.exe" "%~dpn0.pyz" %*\r\n')
+}
+
 /** Gives an environment the programs of `folder` that run on `python`, and with `withOthers` the rest too, such as ruff. */
 export function copyScripts(folder: string, python: string, environment: string, withOthers: boolean): void {
-  // Windows keeps the path inside each .exe.
-  if (process.platform === 'win32') return
+  if (process.platform === 'win32') {
+    for (const name of namesIn(folder)) copyWindowsProgram(join(folder, name), environment, withOthers)
+    return
+  }
   const ownHead = `#!/bin/sh\n'''exec' "${pythonOf(environment).replace(/["$`\\]/g, '\\$&')}" "$0" "$@"\n' '''\n`
   for (const name of namesIn(folder)) {
     const [from, to] = [join(folder, name), join(scriptsOf(environment), name)]
