@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { toolProject } from './support/toolchains.js'
+import { expectVerdicts, toolProject } from './support/toolchains.js'
 
 const PYPROJECT = '[project]\nname = "cart"\nversion = "1"\n'
 
@@ -14,4 +14,14 @@ it.each(['cart/__init__.py', 'cart.py'])('setuptools still finds %s, for the use
     folder.must(python, ['-m', 'pip', 'install', '-e', '.'])
     expect(box.must(python, ['-c', 'import cart; print(cart.__file__)'])).toBe(folder.at(source).path)
   }
+})
+
+it("and in the guard's checkout", () => {
+  const code = (due: number) => ({ 'cart/__init__.py': `due = ${due}\n` })
+  const made = toolProject(['python3'], {
+    ...code(90),
+    'pyproject.toml': `${PYPROJECT}[build-system]\nrequires = ["setuptools"]\nbuild-backend = "setuptools.build_meta"\n`,
+    'tests/test_cart.py': 'import cart\n\ndef test_discount():\n    assert cart.due == 90\n',
+  })
+  expectVerdicts(made, code, 'test_discount')
 })
