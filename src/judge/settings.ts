@@ -68,9 +68,14 @@ function looserSettings(
     .filter(({ key }) => counts(key))
     .map(({ key, message, kind, before, after }) => {
       const file = key === 'secrets' && !now.written.includes(key) ? REVIEW_CONFIG : (now.file ?? was.file ?? '')
-      const held = hold('settings loosened', message, { file, before: line(key, before), after: line(key, after) })
-      // Approvals are bound to the id, which stays that of any loosening.
-      return kind ? { ...held, kind } : held
+      // Stored approvals are bound to the id, so that keeps the kind of any loosening, and the first default of testChanges.
+      const approvedFrom = key === 'testChanges' && !was.written.includes(key) ? 'block' : before
+      const held = hold('settings loosened', message, {
+        file,
+        before: line(key, approvedFrom),
+        after: line(key, after),
+      })
+      return { ...held, kind: kind ?? held.kind, before: line(key, before) }
     })
 }
 

@@ -78,6 +78,6 @@ test("from the packed tarball: a teammate's install makes the hooks live, and a 
 
   // V8's compiled form serves one build of Node, so it is made on the user's machine, and outside the project.
   const shipped = readdirSync(mate.at('node_modules/push-guard/dist').path)
-  expect(shipped.filter((name) => !/\.(?:m?js|json|txt)$/.test(name))).toEqual(['wasm'])
+  expect(shipped.filter((name) => !/\.(?:m?js|py|json|txt)$/.test(name))).toEqual(['wasm'])
   expect(readdirSync(box.at('home/.cache/push-guard/compiled').path).join()).toContain('pre-push')
 }, 600_000)
