@@ -20,6 +20,8 @@ const MAX_LENGTH = 120
 export interface SuiteAdvice {
   text: string
   fix?: string
+  /** It only offers more. */
+  isOffer?: boolean
 }
 
 function describe(steps: readonly PlannedCommand[], folder: string): string {
@@ -82,7 +84,10 @@ async function adviceFor({ repo, folder }: Installation): Promise<SuiteAdvice[]>
     ([name, entry]) => `  ${JSON.stringify(name)}: ${JSON.stringify(entry)}`,
   )
   const fix = `To run them too, put this in ${file}:\n"suites": {\n${all.map(printable).join(',\n')}\n}`
-  return [...advice, { text: `CI runs checks that a push does not: ${printable(Object.keys(checks).join(', '))}`, fix }]
+  return [
+    ...advice,
+    { text: `CI runs checks that a push does not: ${printable(Object.keys(checks).join(', '))}`, fix, isOffer: true },
+  ]
 }
 
 export async function suiteAdvice(installation: Installation): Promise<SuiteAdvice[]> {

@@ -6,6 +6,8 @@ import { globMatcher } from '../settings/globs.js'
 export type Manifest = Record<string, unknown>
 export type Scripts = Readonly<Record<string, string>>
 
+export const INSTALL_SCRIPTS = ['preinstall', 'install', 'postinstall', 'prepare']
+
 export function manifestPath(folder: string): string {
   return posix.join(folder, 'package.json')
 }

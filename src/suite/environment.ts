@@ -11,7 +11,7 @@ import { homeFolder } from '../host/user-folders.js'
 import { RUNNERS } from '../project/runners/index.js'
 import { withoutSelection } from '../project/runners/variables.js'
 import { workingTreesOf } from './checkout/location.js'
-import type { Subject } from './job.js'
+import type { Subject, SuiteJob } from './job.js'
 
 // In these tables a * stands for any letters.
 const OF_A_TERMINAL = `TERM TERM_* TERMINFO TERMCAP TERMINAL_EMULATOR COLORTERM COLORFGBG COLUMNS LINES TTY GPG_TTY
@@ -38,22 +38,26 @@ const ONLY_LEADS_SOMEWHERE = `SSH_AUTH_SOCK SSH_ASKPASS* GIT_ASKPASS DBUS_SESSIO
 const DECIDES_ALL_THE_SAME = /^npm_config_(?:ignore_scripts|node_options)$/i
 /** Left by Yarn when it starts the guard. It would resolve packages to the working tree. */
 const YARN_LOADER = /--(?:require|experimental-loader) (?:"[^"]*\.pnp\.[\w.]+"|\S*\.pnp\.[\w.]+)/g
-/** What husky, npm and Yarn put in front of the PATH. */
-const PROGRAMS_OF_A_SCRIPT = /(?:^|[\\/])(?:node_modules[\\/]\.bin|node-gyp-bin|yarn--[\d.-]+|xfs-\w+)$/
+/** What npx, npm and Yarn put in front of the PATH, besides the programs of the packages in and above the project. */
+const PROGRAMS_OF_A_SCRIPT = /[\\/]_npx[\\/]|[\\/](?:node-gyp-bin|yarn--[\d.-]+|xfs-\w+)$/
+const PROGRAMS_OF_PACKAGES = /(?:^|[\\/])node_modules[\\/]\.bin$/
 
 function namedIn(...tables: string[]): RegExp {
   const names = tables.flatMap(wordsIn).map((name) => name.replace('*', '.*'))
   return new RegExp(`^(?:${names.join('|')})$`, 'i')
 }
 
-function ownPath({ PATH = '', GIT_EXEC_PATH }: Environment): string {
-  const folders = PATH.split(delimiter).filter(
-    (folder) => folder !== GIT_EXEC_PATH && !PROGRAMS_OF_A_SCRIPT.test(folder),
-  )
-  return [...new Set(folders)].join(delimiter)
+function ownPath({ PATH = '', GIT_EXEC_PATH }: Environment, workingTrees: readonly string[]): string {
+  const isOfProject = (home: string): boolean =>
+    workingTrees.some((tree) => isInside(home, tree) || isInside(tree, home))
+  const isAdded = (folder: string): boolean =>
+    folder === GIT_EXEC_PATH ||
+    PROGRAMS_OF_A_SCRIPT.test(folder) ||
+    (PROGRAMS_OF_PACKAGES.test(folder) && (!isAbsolute(folder) || isOfProject(realPath(join(folder, '../..')))))
+  return [...new Set(PATH.split(delimiter).filter((folder) => !isAdded(folder)))].join(delimiter)
 }
 
-function pushersVariables(env: Environment): Environment {
+function pushersVariables({ repo, context: { env } }: SuiteJob): Environment {
   const isDropped = namedIn(
     OF_A_TERMINAL,
     OF_AN_AGENT,
@@ -70,7 +74,7 @@ function pushersVariables(env: Environment): Environment {
   const all: Environment = Object.fromEntries(entries)
   const kept = Object.fromEntries(Object.entries(all).filter(([name]) => !isDropped.test(name)))
   const NODE_OPTIONS = all['NODE_OPTIONS']?.replace(YARN_LOADER, '').trim() || undefined
-  return withoutSelection({ ...kept, NODE_OPTIONS, PATH: ownPath(all), CI: 'true' })
+  return withoutSelection({ ...kept, NODE_OPTIONS, PATH: ownPath(all, workingTreesOf(repo)), CI: 'true' })
 }
 
 /** `text`, with `root` in the place of a working tree's path. */
@@ -80,7 +84,8 @@ export function relocate(text: string, workingTrees: readonly string[], root: st
 }
 
 /** The pusher's variables, with every path that leads into a working tree, also through a link, turned to `root`. */
-function turnedTo(root: string, { job: { repo, context } }: Subject): Environment {
+function turnedTo(root: string, { job }: Subject): Environment {
+  const { repo, context } = job
   // In a repository of dotfiles, the paths below HOME are the user's programs and not the project's.
   const home = realPath(homeFolder(context.env))
   const trees = workingTreesOf(repo).filter((tree) => !isInside(tree, home))
@@ -89,7 +94,7 @@ function turnedTo(root: string, { job: { repo, context } }: Subject): Environmen
     const tree = real && trees.find((one) => isInside(one, real))
     return real && tree ? join(root, relative(tree, real)) : relocate(part, trees, root)
   }
-  const entries = Object.entries(pushersVariables(context.env))
+  const entries = Object.entries(pushersVariables(job))
   return Object.fromEntries(entries.map(([name, value]) => [name, value?.split(delimiter).map(turned).join(delimiter)]))
 }
 
@@ -102,7 +107,7 @@ function offlineVariables(): Environment {
 /** What the suite's commands get: in the checkout at `root`, or else in the working tree. */
 export function suiteEnvironment(subject: Subject, root?: string): NodeJS.ProcessEnv {
   const { job, suite, isOffline } = subject
-  const own = root ? { ...turnedTo(root, subject), GUARD_CHECKOUT: root } : pushersVariables(job.context.env)
+  const own = root ? { ...turnedTo(root, subject), GUARD_CHECKOUT: root } : pushersVariables(job)
   return { ...own, ...(isOffline && offlineVariables()), GUARD_BASE: job.ref.destination(), ...suite.env }
 }
 

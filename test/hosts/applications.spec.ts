@@ -87,7 +87,6 @@ it('a client that postinstall generates follows the schema, and Vitest 5 causes 
   const made = project({
     ...schema('due'),
     ...test('due'),
-    ...settings({ testChanges: 'off' }),
     'package.json': JSON.stringify({ scripts, devDependencies }),
   })
   const { box, work } = made
@@ -100,7 +99,7 @@ it('a client that postinstall generates follows the schema, and Vitest 5 causes 
   expectLands(made)
   work.commit('Rename the field', schema('total'))
   expectBlocked(made, 'has the field')
-  work.commit('Follow it', test('total'))
+  work.commit('Take it back', { ...schema('due'), 'note.cfg': '' })
   expectLands(made)
   expect(box.read('home/npm').match(/^(?:ci|install)$/gm)).toEqual(['install', 'ci'])
 })

@@ -53,8 +53,8 @@ fn takes_the_discount_off() {
 }
 `,
   })
-  made.work.write({ 'target/from-the-user': '' })
   made.work.must('cargo', ['test', '--workspace'])
+  made.work.write({ 'target/from-the-user': '' })
   expectVerdicts(made, code, 'takes_the_discount_off', { env: { CARGO_TARGET_DIR: join(made.work.path, 'target') } })
 })
 

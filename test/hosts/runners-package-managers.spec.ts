@@ -37,7 +37,7 @@ const TEST = `require('node:test')('adds up', () => {
 it.each(MANAGERS)(
   'tests the commit of a $name workspace, not the working tree',
   ({ program, install, sibling, files }) => {
-    const { box, work } = project({ '.gitignore': 'node_modules\n.yarn\n.pnp.*\n', ...files }, { hooks: false })
+    const { box, work } = project({ '.gitignore': 'node_modules\ndist\n.yarn\n.pnp.*\n', ...files }, { hooks: false })
     const env = {
       PATH: [install(), work.env.PATH].filter(Boolean).join(delimiter),
       MANAGER: program,
@@ -45,13 +45,20 @@ it.each(MANAGERS)(
     }
     const use = (major: number) => {
       const dependencies = { cart: sibling, dep: packDependency(box, major).replace('../', '../../../') }
-      const app = { name: 'app', version: '1.0.0', scripts: { test: 'node --test' }, dependencies }
+      const app = { name: 'app', version: '1.0.0', scripts: { test: 'till && node --test' }, dependencies }
       work.write({ 'packages/app/package.json': JSON.stringify(app) })
       work.must(program, ['install'], { env })
     }
     work.write({
       'package.json': JSON.stringify({ name: 'shop', private: true, workspaces: ['packages/*'] }),
-      'packages/cart/package.json': JSON.stringify({ name: 'cart', version: '1.0.0' }),
+      'packages/cart/package.json': JSON.stringify({
+        name: 'cart',
+        version: '1.0.0',
+        bin: { till: 'dist/till.js' },
+        scripts: { postinstall: 'node build.js' },
+      }),
+      'packages/cart/build.js':
+        "const fs = require('fs'); fs.mkdirSync('dist', { recursive: true }); fs.writeFileSync('dist/till.js', '#!/usr/bin/env node\\n')",
       'packages/app/app.test.js': TEST,
     })
     const cart = (value: number) => ({ 'packages/cart/index.js': `module.exports = ${value}` })

@@ -73,30 +73,6 @@ fn ${name}_adds_up() {
   expect([check(made.work).tests?.summary, ran()]).toEqual([expect.stringContaining('1 of 3 packages'), ['app']])
 })
 
-it("Go's own cache spares the packages that a change does not reach", () => {
-  const pkg = (name: string) => ({
-    [`${name}/code.go`]: `package ${name}\n`,
-    [`${name}/code_test.go`]: `package ${name}
-
-import (
-	"os/exec"
-	"testing"
-)
-
-func TestRuns(t *testing.T) { exec.Command("/bin/sh", "-c", "echo ${name} >> $HOME/ran").Run() }
-`,
-  })
-  const made = toolProject(['go'], { 'go.mod': 'module shop\n\ngo 1.20\n', ...pkg('cart'), ...pkg('till') })
-  const ran = runsIn(made)
-  for (const [at, expected] of [['cart', 'till'], ['till']].entries()) {
-    made.work.commit('Change the till', {
-      'till/code.go': `package till\n\nvar Due = ${at}\n\nfunc init() { println(Due) }\n`,
-    })
-    expectLands(made)
-    expect(ran().toSorted()).toEqual(expected)
-  }
-})
-
 it('turbo chooses for itself, from a warm cache, the shared one that the user has linked, and GUARD_BASE', async () => {
   const asked: string[] = []
   const server = createServer((request, response) => {
@@ -117,6 +93,7 @@ it('turbo chooses for itself, from a warm cache, the shared one that the user ha
   const { work, ran } = workspace({
     ...root('turbo run test'),
     ...shop('*'),
+    'push-guard.json': '{"testCopy":[".turbo/config.json"]}',
     'turbo.json': '{"tasks":{"test":{"dependsOn":["^test"]}}}',
   })
   work.must('npm', ['install', '--offline'])

@@ -98,6 +98,34 @@ it('keeps what an install script patches, until that script changes', () => {
   expect([judged(patch), judged({ a: '' }), judged({ 'patch.sh': 'true' })]).toEqual(['pass ci', 'pass', 'block ci'])
 })
 
+it('installs anew for a patch that can not be applied twice', () => {
+  const { judged } = withDependency('true', {
+    postinstall: '! grep patched node_modules/dep/index.js && echo patched > node_modules/dep/index.js',
+  })
+  expect([judged(), judged({ a: '' })]).toEqual(['pass ci', 'pass ci'])
+})
+
+it("blocks a workspace whose packages no longer fit each other's versions, or whose untested package can't be installed", () => {
+  const pkg = (name: string, more: object) => ({
+    [`${name}/package.json`]: JSON.stringify({ name, version: '1.0.0', ...more }),
+  })
+  const app = pkg('app', { scripts: { test: 'true' }, dependencies: { cart: '^1.0.0' } })
+  const { work } = project(
+    { 'package.json': '{"workspaces":["app","cart","docs"]}', ...app, ...pkg('cart', {}), ...pkg('docs', {}) },
+    { hooks: false },
+  )
+  work.must('npm', ['install', '--offline', '--no-audit'])
+  const verdicts = [
+    {},
+    pkg('cart', { version: '2.0.0' }),
+    { ...pkg('cart', {}), ...pkg('docs', { scripts: { postinstall: 'false' } }) },
+  ].map((files) => {
+    work.commit('Change', files)
+    return check(work, { env: { npm_config_offline: 'true' } }).verdict === 'pass'
+  })
+  expect(verdicts).toEqual([true, false, false])
+})
+
 it("builds and links the program of a workspace's package", () => {
   const prepare = `mkdir -p dist && printf '#!/bin/sh\\ngrep good state' > dist/cli`
   const { work } = project(

@@ -59,6 +59,8 @@ it('says that the runtime is not the one that the project pins', () => {
   expect(check(work).findings[0]?.fix).toContain(
     `.nvmrc asks for 99, but the node on this push's PATH is ${process.versions.node}`,
   )
+  work.commit('Ask for more', { '.nvmrc': null, 'package.json': manifest('exit 1', { engines: { node: '>=100' } }) })
+  expect(check(work).findings[0]?.fix).toContain('package.json asks for >=100')
   work.commit('Pin this one', { '.nvmrc': process.versions.node.replace(/\..*/, '') })
   expect(check(work).findings[0]?.fix).toMatch(/^Fix the code/)
 })

@@ -51,12 +51,54 @@ it.each([
     [],
   ],
   [
+    'a project that a script only builds or lints',
+    { ...NODE('', 'npm --prefix web run build && ruff check api && jest'), ...NODE('web/'), ...PYTHON('api/') },
+    ['JavaScript'],
+    ['api', 'web'],
+  ],
+  [
+    'a module that the build does not list',
+    { 'pom.xml': '', 'other/pom.xml': '', 'other/src/test/A.java': '', 'android/build.gradle': '' },
+    ['Java'],
+    ['other'],
+  ],
+  [
+    'a package that a filter leaves out',
+    { ...NODE('', 'npm test -w a', MEMBERS), ...NODE('packages/a/', 'jest', { name: 'a' }), ...NODE('packages/b/') },
+    ['JavaScript in . and packages/b'],
+    [],
+  ],
+  [
+    'Python beside a package.json that only installs the guard',
+    { 'package.json': '{}', 'tests/test_a.py': 'def test_a(): pass' },
+    ['Python'],
+    [],
+  ],
+  [
+    "Django's command in its own folder",
+    {
+      'requirements.txt': '',
+      'site/manage.py': '',
+      'site/a/tests.py': 'class A(TestCase):',
+      'test_b.py': 'class B(TestCase):',
+    },
+    ['Python in site and .'],
+    [],
+  ],
+  [
+    'no crate without tests',
+    { 'fuzz/Cargo.toml': '', 'fuzz/a.rs': '', 'cli/Cargo.toml': '', 'cli/a.rs': '#[test]' },
+    [],
+    ['cli'],
+  ],
+  [
     'no module of a build',
     {
       'go.work': 'use ./a',
       ...GO('a/'),
-      'pom.xml': '',
+      'pom.xml': '<module>m</module>',
       'm/pom.xml': '',
+      'm/src/test/A.java': '',
       'Cargo.toml': '[workspace]',
       'c/Cargo.toml': '',
     },
@@ -77,14 +119,19 @@ it.each([
   ],
   [
     "a package that the root's script leaves out",
-    { ...NODE('', 'eslint . && mocha test/', MEMBERS), ...NODE('packages/a/') },
-    ['JavaScript', 'packages/a'],
+    { ...NODE('', 'rimraf tmp && mocha test/', MEMBERS), ...NODE('packages/a/') },
+    ['JavaScript in . and packages/a'],
     [],
   ],
 ])('finds %s', async (_, tree, asked, others) => {
   const files = filesOf(tree)
   const { suites } = await planSuites(files, '', { test: undefined, testSetup: undefined, suites: undefined })
-  expect([suites.map(({ name }) => name), (await otherProjects(files, suites)).tested]).toEqual([asked, others])
+  expect([
+    suites.map(({ name, steps }) =>
+      steps.length > 1 ? `${name} in ${steps.map(({ folder }) => folder || '.').join(' and ')}` : name,
+    ),
+    (await otherProjects(files, suites)).tested,
+  ]).toEqual([asked, others])
 })
 
 const logged = (name: string) => `echo ${name} >> "$HOME/ran"; ! grep -q bad state`
@@ -155,6 +202,15 @@ it("does not wait for the backend when the root's own sources change, nor the ot
     ...settings({ suites }),
   })
   expect([ran({ 'src/a.js': '1' }).suites, ran({ 'api/a.php': '' }).suites]).toEqual([['root'], ['api']])
+})
+
+it("runs the root's suite for its own sources in another project's folder", () => {
+  const files = { ...NODE('', logged('root')), state: '', 'web/pyproject.toml': '', 'web/view.js': '', 'web/state': '' }
+  const { ran } = application({
+    ...files,
+    ...settings({ suites: { root: {}, web: { dir: 'web', run: logged('web') } } }),
+  })
+  expect(ran({ 'web/view.js': '1' }).suites).toEqual(['root', 'web'])
 })
 
 it('lets paths say what reaches a suite, runs the quickest first, and stops at a red one', () => {

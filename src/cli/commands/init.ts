@@ -48,7 +48,9 @@ async function suiteLines(installation: Installation): Promise<string[]> {
   const written = await writeSuites(installation)
   const advice = await suiteAdvice(installation)
   return [
-    ...advice.map(({ text, fix }) => (fix ? `Warning: ${text}. ${fix}` : `From now on ${text}`)),
+    ...advice.map(({ text, fix, isOffer }) =>
+      fix ? `${isOffer ? 'Note' : 'Warning'}: ${text}. ${fix}` : `From now on ${text}`,
+    ),
     ...written,
   ].flatMap((text) => text.split('\n'))
 }

@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os'
 import { posix } from 'node:path'
 import type { Ecosystem, Project } from './ecosystem.js'
-import { commandsStarting, contentOf, filesNamed } from './signs.js'
+import { commandsStarting, contentOf, filesNamed, namesFolder } from './signs.js'
 
 const MANIFEST = 'CMakeLists.txt'
 /** Not a name that the project may use itself, since its own folder may be set up in another way. */
@@ -25,8 +25,7 @@ export const cmake: Ecosystem = {
     const build = `cmake -S . -B ${BUILD} && cmake --build ${BUILD}${BUILT_AS}`
     return [{ folder, line: `${build} && ctest --test-dir ${BUILD}${TESTED_AS} --output-on-failure` }]
   },
-  // A build takes in the folders below it.
-  includes: async () => true,
+  includes: async (project, inner) => namesFolder(project, [MANIFEST], inner),
   lasting: {
     // CTest logs the tests' output in Testing.
     find: ({ root, folder }) => contentOf(root, posix.join(folder, BUILD), ['Testing']),

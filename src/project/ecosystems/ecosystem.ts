@@ -100,6 +100,8 @@ export interface Ecosystem {
   detectWithoutSigns?(project: Project): boolean
   /** What runs the tests when no setting says so, or why nothing does. */
   testCommands(project: Project): Promise<SuiteCommand[] | { skipped: string }>
+  /** For a project in another folder, where `testCommands` gives a command without looking for tests. */
+  hasTests?(project: Project): boolean
   /** Whether its found commands also run the tests of the project of this kind that lies at the path `inner` below it. */
   includes?(project: Project, inner: string): Promise<boolean>
   /** The line that runs the tests which one of its commands did not reach, given that run's output and all failures so far. */
@@ -110,8 +112,10 @@ export interface Ecosystem {
   outsidePaths?(project: Project): Promise<string[]>
   /** The program and arguments that print the runtime's version. A new version means a new install, and a new run. */
   runtimeVersion?: readonly string[]
-  /** The files in which a project asks for a version of the runtime. */
-  pinnedIn?: readonly string[]
+  /** The files in which a project asks for a version of the runtime, each with the pattern whose group is that version, or `>=` the least. */
+  pinnedIn?: Readonly<Record<string, RegExp>>
+  /** The project's tool or virtualenv has a runtime of its own, whatever the PATH has. */
+  choosesRuntime?(project: OnMachine): boolean
   /** What a run takes from this machine besides the runtime. */
   fromMachine?(project: OnMachine): unknown
   /** Absent where the tool that runs the tests also fetches what they need, into a cache that no project owns. */

@@ -1,3 +1,4 @@
+import { scriptsIn } from '../manifests.js'
 import { cmake } from './cmake.js'
 import type { Ecosystem, Project } from './ecosystem.js'
 import { go } from './go.js'
@@ -19,7 +20,11 @@ export function ecosystemsOf(project: Project): Ecosystem[] {
   const found = ECOSYSTEMS.filter((ecosystem) => ecosystem.detect(project))
   // Once the commands are known, they show what the project uses.
   const isPlanning = project.starts === undefined
-  return found.length === 0 && isPlanning
-    ? ECOSYSTEMS.filter((ecosystem) => ecosystem.detectWithoutSigns?.(project))
+  // A package.json may be there only to install the guard.
+  const showsNoTests =
+    found.every((ecosystem) => ecosystem === javascript) &&
+    !scriptsIn(filesNamed(project, ['package.json']).get('package.json'))['test']
+  return isPlanning && showsNoTests
+    ? [...found, ...ECOSYSTEMS.filter((ecosystem) => ecosystem.detectWithoutSigns?.(project))]
     : found
 }

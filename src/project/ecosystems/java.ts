@@ -1,6 +1,6 @@
 import { posix } from 'node:path'
 import type { CheckedOut, Ecosystem } from './ecosystem.js'
-import { commandsStarting, contentOf, hasAny } from './signs.js'
+import { commandsStarting, contentOf, hasAny, namesFolder } from './signs.js'
 
 /** The flags keep a build going after a module's tests fail, and its output free of progress bars. */
 const BUILD_TOOLS = [
@@ -37,8 +37,8 @@ export const java: Ecosystem = {
     if (!tool) return { skipped: 'no Maven or Gradle build' }
     return [{ folder: project.folder, line: `${wrapped ? `./${tool.wrapper}` : tool.program} ${tool.args}` }]
   },
-  // A build takes in the modules below it.
-  includes: async () => true,
+  hasTests: ({ files, folder }) => files.list(folder).some((path) => /\/src\/\w*[Tt]est\//.test(path)),
+  includes: async (project, inner) => namesFolder(project, MANIFESTS, inner),
   undercuts(_before, { files, folder }, paths) {
     // A new version of a wrapper comes with new settings.
     if (paths.some((path) => path.endsWith('-wrapper.properties'))) return []

@@ -7,6 +7,8 @@ const MANIFEST = 'Cargo.toml'
 const LOCKFILE = 'Cargo.lock'
 const CARGO = /^(?:cargo|maturin|wasm-pack|napi)$/
 const DEFAULT_MEMBERS = /^[^#\n]*default-members/m
+/** An attribute such as `#[tokio::test]`, or an example in a doc comment. */
+const A_TEST = /#\[[\w:]*test\b|^\s*\/\/[/!] ```/m
 const PATH_KEY = /\bpath\s*=\s*["']([^"']+)["']/g
 
 /** The folder in which the suite starts cargo. */
@@ -27,6 +29,10 @@ export const rust: Ecosystem = {
     const scope = workspace && !valueAt(workspace, 'default-members') ? ' --workspace' : ''
     const frozen = hasAny(project, [LOCKFILE]) ? ' --locked' : ''
     return [{ folder: project.folder, line: `cargo test${scope} --no-fail-fast${frozen}` }]
+  },
+  hasTests({ files, folder }) {
+    const sources = files.read(files.list(folder).filter((path) => path.endsWith('.rs')))
+    return [...sources.values()].some((text) => A_TEST.test(text))
   },
   async includes(project, inner) {
     const texts = filesNamed(project, [MANIFEST, posix.join(inner, MANIFEST)])

@@ -6,6 +6,9 @@ import { programName } from '../../shell/invocation.js'
 import type { SimpleCommand } from '../test-command/simple-commands.js'
 import type { Project } from './ecosystem.js'
 
+/** The whole of a file such as .nvmrc. A name such as `lts/*` can't be compared. */
+export const PLAIN_VERSION = /^v?(\d[\d.]*)\s*$/m
+
 /** The text of those of the named files that the project's folder has, by name. */
 export function filesNamed({ files, folder }: Project, names: readonly string[]): Map<string, string> {
   const found = files.read(names.map((name) => posix.join(folder, name)))
@@ -43,4 +46,10 @@ export function ownFiles({ files, folder }: Project, manifests: readonly string[
     .map((path) => `${posix.dirname(path)}/`)
     .filter((home) => home !== posix.join(folder || '.', '/') && !/(?:^|\/)test(?:s|ing)?\/$/.test(home))
   return inner.length === 0 ? paths : paths.filter((path) => !inner.some((home) => path.startsWith(home)))
+}
+
+/** Whether a build's top files name the first folder on the way to `inner`, as they do for a module. */
+export function namesFolder(project: Project, manifests: readonly string[], inner: string): boolean {
+  const words = [...filesNamed(project, manifests).values()].flatMap((text) => text.match(/[\w.-]+/g) ?? [])
+  return words.includes(inner.split('/')[0] ?? '')
 }

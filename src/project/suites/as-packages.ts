@@ -48,6 +48,11 @@ export async function asPackages(files: Snapshot, suites: readonly Suite[]): Pro
     foldersUp(folder).flatMap((top) =>
       kindsOf(top).flatMap((kind) => (kind !== 'JavaScript' && kindsOf(folder).includes(kind) ? `${kind} ${top}` : [])),
     )
+  // A folder may hold sources of the project around it, beside a manifest of another kind.
+  const languagesIn = (folder: string): string[] => [
+    ...kindsOf(folder),
+    ...new Set(files.list(folder).flatMap((path) => languageOf(path)?.name ?? [])),
+  ]
   const workspaces = new Map(folders.map((folder) => [folder, workspacesOf(folder)]))
 
   const packages = folders.map((folder, at): Package => {
@@ -57,7 +62,7 @@ export async function asPackages(files: Snapshot, suites: readonly Suite[]): Pro
     // A command of the team's own, such as a linter, may read all that lies below it. A found one keeps to its language.
     const readsAll = suite && (!suite.isFound || !kinds.every((kind) => kindsOf(folder).includes(kind)))
     const isNeeded = (other: string): boolean =>
-      (inner.includes(other) && (readsAll || kindsOf(other).some((kind) => kinds.includes(kind)))) ||
+      (inner.includes(other) && (readsAll || languagesIn(other).some((kind) => kinds.includes(kind)))) ||
       (other !== folder && !!workspaces.get(other)?.some((workspace) => workspaces.get(folder)?.includes(workspace)))
     const [, name, compact] = OWN_NAME.exec([...(manifests.get(folder)?.values() ?? [])].join('\n')) ?? []
     const owner = suites.find((other) => other.folder === folder && other.isFound) ?? suites[homes.indexOf(folder)]

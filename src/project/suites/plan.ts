@@ -3,10 +3,10 @@
 import { posix } from 'node:path'
 import { GuardError } from '../../core/error.js'
 import type { Snapshot } from '../../git/objects.js'
-import { commandsOf, packageSteps, planSuite } from '../test-command/plan.js'
+import { readManifests } from '../manifests.js'
+import { commandsOf, packageSteps, type Plan, planSuite } from '../test-command/plan.js'
 import { CommandReader } from '../test-command/reader.js'
 import { joinFolders } from '../test-command/simple-commands.js'
-import type { PlannedCommand } from '../test-command/types.js'
 import { runsPackage } from './coverage.js'
 import type { NamedSuite, Suite, SuiteChoice } from './suite.js'
 
@@ -29,42 +29,44 @@ export function fromRoot(folder: string, path: string): string {
   return joinFolders(folder, path.trim().replaceAll('\\', '/') || '.')
 }
 
+/** What is found in a folder, with the tests of each package of its workspace that its own script leaves out. */
+async function foundIn(files: Snapshot, folder: string): Promise<Plan> {
+  const plan = await planSuite(files, folder, undefined)
+  if ('skipped' in plan) return plan
+  const root = plan.steps.find((step) => step.ecosystem === 'JavaScript' && step.folder === folder && !step.eachPackage)
+  if (!root) return plan
+  const [commands, packages] = [commandsOf(root), await packageSteps(files, folder)]
+  const manifests = readManifests(
+    files,
+    packages.map((step) => step.folder),
+  )
+  const leftOut = packages.filter((step) => !runsPackage(commands, step.folder, manifests.get(step.folder)?.['name']))
+  return { steps: [...plan.steps, ...leftOut.map((step) => ({ ...step, ecosystem: root.ecosystem }))] }
+}
+
 export async function namedSuite(files: Snapshot, home: string, name: string, named: NamedSuite): Promise<Suite> {
   const { dir = '.', run, results, paths, ...rest } = named
   const folder = fromRoot(home, dir)
   if (/^\.\.(?:\/|$)/.test(folder) || posix.isAbsolute(dir))
     throw new GuardError(`"suites.${name}.dir" is "${dir}", which lies outside the repository`, 'Mend it and commit.')
-  const plan = folder === '' || files.has(folder) ? await planSuite(files, folder, run) : undefined
+  const plan =
+    folder === '' || files.has(folder)
+      ? await (run ? planSuite(files, folder, run) : foundIn(files, folder))
+      : undefined
   const steps = plan && 'steps' in plan ? plan.steps.map((step) => (results ? { ...step, results } : step)) : []
   const reached = paths?.map((glob) => fromRoot(home, glob))
   return suiteOf(files, { ...rest, name, folder, steps, paths: reached, isFound: !run, isNamed: true })
 }
 
-/** The packages of the workspace that have tests which the root's script does not run. */
-async function packagesLeftOut(
-  files: Snapshot,
-  folder: string,
-  steps: readonly PlannedCommand[],
-): Promise<PlannedCommand[]> {
-  const root = steps.find((step) => step.ecosystem === 'JavaScript' && step.folder === folder && !step.eachPackage)
-  if (!root) return []
-  const commands = commandsOf(root)
-  return (await packageSteps(files, folder)).filter((step) => !runsPackage(commands, step.folder))
-}
-
 /** One for each ecosystem of the guard's folder. */
 async function foundSuites(files: Snapshot, folder: string, setup: string | undefined): Promise<Suites> {
-  const plan = await planSuite(files, folder, undefined)
+  const plan = await foundIn(files, folder)
   if ('skipped' in plan) return { suites: [], skipped: plan.skipped }
-  const found = { isFound: true, isNamed: false }
-  const own = [...new Set(plan.steps.map(({ ecosystem = '' }) => ecosystem))].map((name) =>
-    suiteOf(files, { ...found, name, folder, setup, steps: plan.steps.filter(({ ecosystem }) => ecosystem === name) }),
-  )
-  const ofPackages = (await packagesLeftOut(files, folder, plan.steps)).map((step) => {
-    const steps = [{ ...step, ecosystem: 'JavaScript' }]
-    return suiteOf(files, { ...found, name: step.folder, folder: step.folder, steps })
+  const suites = [...new Set(plan.steps.map(({ ecosystem = '' }) => ecosystem))].map((name) => {
+    const steps = plan.steps.filter(({ ecosystem }) => ecosystem === name)
+    return suiteOf(files, { name, folder, setup, steps, isFound: true, isNamed: false })
   })
-  return { suites: [...own, ...ofPackages] }
+  return { suites }
 }
 
 export async function planSuites(files: Snapshot, folder: string, choice: SuiteChoice): Promise<Suites> {

@@ -58,6 +58,11 @@ export function suiteIn(files: Snapshot, folder: string): Promise<Suite> {
   return namedSuite(files, '', folder || 'root', { dir: folder })
 }
 
+function hasTests(files: Snapshot, { folder, steps }: Suite): boolean {
+  const found = ECOSYSTEMS.filter(({ name }) => steps.some(({ ecosystem }) => ecosystem === name))
+  return found.some((ecosystem) => ecosystem.hasTests?.({ files, folder }) ?? true)
+}
+
 async function isRunBy(suites: readonly Suite[], files: Snapshot, folder: string): Promise<boolean> {
   const kinds = ECOSYSTEMS.filter(
     ({ manifests }) => files.read(manifests.map((name) => posix.join(folder, name))).size > 0,
@@ -80,8 +85,9 @@ export async function otherProjects(files: Snapshot, suites: readonly Suite[]): 
     try {
       if (await isRunBy(all, files, folder)) continue
       const suite = await suiteIn(files, folder)
-      if (suite.steps.length > 0) all.push(suite)
-      found[suite.steps.length > 0 ? 'tested' : 'untested'].push(folder)
+      const isTested = hasTests(files, suite)
+      if (isTested) all.push(suite)
+      found[isTested ? 'tested' : 'untested'].push(folder)
     } catch (error) {
       // A manifest that does not parse is most likely a template.
       if (!(error instanceof GuardError)) throw error

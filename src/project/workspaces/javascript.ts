@@ -4,7 +4,7 @@ import { posix } from 'node:path'
 import type { Snapshot } from '../../git/objects.js'
 import { foldersUp } from '../ecosystems/javascript/layout.js'
 import { stringsOf, valueAt } from '../ecosystems/toml.js'
-import { type Manifest, objectOf, readManifests, scriptsOf, workspaceFolders } from '../manifests.js'
+import { INSTALL_SCRIPTS, type Manifest, objectOf, readManifests, scriptsOf, workspaceFolders } from '../manifests.js'
 import { readableCall } from '../runners/call.js'
 import { choosesForItself } from '../runners/choosing.js'
 import { commandsOf } from '../test-command/plan.js'
@@ -99,7 +99,10 @@ export const javascriptWorkspace: WorkspaceKind = async ({ files, folder }, step
     packages,
     aliases: [...(await aliasesIn(files, typescriptSettings)), ...linksOf(root, folder)],
     setUp: SET_UP_SCRIPTS.map((name) => writeOutScript(name, rootScripts)),
-    shared: installed,
+    shared: [
+      installed,
+      [...manifests.values()].map((manifest) => INSTALL_SCRIPTS.map((name) => scriptsOf(manifest)[name])),
+    ],
     stepsFor: (chosen) => onlyPackages(steps, chosen),
     passedIn: ({ greenPackages = [] }, ran) => ran.filter((pkg) => greenPackages.includes(pkg.folder)),
   }

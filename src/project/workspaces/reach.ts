@@ -37,10 +37,8 @@ export function reachOf(workspace: Packages, root: string, sources: Sources): Ma
     )
   }
   for (const pkg of packages) {
-    const file = posix.join(pkg.folder, 'commands')
-    const places = mentionsInShell(pkg.commands?.join('\n') ?? '').flatMap((mention) =>
-      names.placesOf({ ...mention, isInPath: true }, file, pkg.folder, root),
-    )
+    const words = mentionsInShell(pkg.commands?.join('\n') ?? '').map(({ word }) => word)
+    const places = words.flatMap((word) => names.at(posix.join(pkg.folder, word)))
     for (const place of places) leadsTo.get(pkg)?.add(place)
   }
   const follow = (path: string, mentions: readonly Mention[]): void => {

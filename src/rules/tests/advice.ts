@@ -19,16 +19,28 @@ import type { Tip } from './types.js'
 const NO_SERVICE =
   /ECONNREFUSED|connection refused|could not connect to|can't reach database|cannot connect to the docker daemon/i
 
-/** A pin such as `22` or `v22.1` names the start of a version. One such as `lts/*` can't be compared. */
+/** A pin such as `22` names the start of a version. */
+function meets(used: string, pinned: string): boolean {
+  const least = /^>= ?(.*)/.exec(pinned)?.[1]
+  return least ? used.localeCompare(least, 'en', { numeric: true }) >= 0 : `${used}.`.startsWith(`${pinned}.`)
+}
+
 function runtimeAdvice(tip: Tip): string[] {
-  return projectOf(tip).ecosystems.flatMap(({ pinnedIn = [], runtimeVersion = [] }) => {
-    const paths = foldersUp(tip.suite.folder).flatMap((folder) => pinnedIn.map((name) => posix.join(folder, name)))
-    const [[file, text] = []] = tip.files.read(paths)
-    const pinned = /^v?(\d+(?:\.\d+)*)\s*$/m.exec(text ?? '')?.[1]
+  const { project, ecosystems } = projectOf(tip)
+  const onPath = ecosystems.filter((ecosystem) => !ecosystem.choosesRuntime?.(project))
+  return onPath.flatMap(({ pinnedIn = {}, runtimeVersion = [] }) => {
+    const paths = foldersUp(tip.suite.folder).flatMap((folder) =>
+      Object.keys(pinnedIn).map((name) => posix.join(folder, name)),
+    )
+    const pins = [...tip.files.read(paths)].map(([file, text]) => [
+      file,
+      pinnedIn[posix.basename(file)]?.exec(text)?.[1],
+    ])
+    const [file, pinned] = pins.find(([, version]) => version) ?? []
     const used = pinned && /\d+(?:\.\d+)+/.exec(versionOf(tip, runtimeVersion))?.[0]
-    if (!used || `${used}.`.startsWith(`${pinned}.`)) return []
+    if (!pinned || !used || meets(used, pinned)) return []
     const program = runtimeVersion[0]
-    return `${file} asks for ${pinned}, but the ${program} on this push's PATH is ${used}. Switch to that version, and push again.`
+    return `${file} asks for ${pinned}, but the ${program} on this push's PATH is ${used}. If that is the cause, switch and push again.`
   })
 }
 
@@ -53,7 +65,7 @@ function redAlready({ job }: Tip, failures: readonly Failure[]): string {
 
 async function adviceFor(tip: Tip, run: SuiteRun, failures: readonly Failure[]): Promise<string[]> {
   const missed = run.inPlace ? [] : await missedFiles(tip, run.output)
-  const advice = [...runtimeAdvice(tip), ...missed]
+  const advice = [...missed]
   if (missed.length === 0 && (await failsAtBaseToo(tip, run, failures))) advice.push(redAlready(tip, failures))
   else if (NO_SERVICE.test(run.output))
     advice.push(
@@ -69,10 +81,10 @@ export async function withAdvice(
   run: SuiteRun,
   failures: readonly Failure[],
 ): Promise<Finding[]> {
-  const advice = typeof run.end === 'string' ? [] : await adviceFor(tip, run, failures)
-  if (advice.length === 0) return [...findings]
-  return findings.map((finding) => ({
-    ...finding,
-    fix: `${advice.join(' ')} ${finding.fix?.replace(FIX_THE_CODE, '').trim()}`,
-  }))
+  if (typeof run.end === 'string') return [...findings]
+  const causes = await adviceFor(tip, run, failures)
+  return findings.map(({ fix = '', ...finding }) => {
+    const usual = causes.length > 0 ? fix.replace(FIX_THE_CODE, '').trim() : fix
+    return { ...finding, fix: [...runtimeAdvice(tip), ...causes, usual].join(' ') }
+  })
 }

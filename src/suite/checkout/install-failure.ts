@@ -7,8 +7,9 @@ import { saveOutput } from '../saved-output.js'
 const MAX_LINES = 3
 const PREFIX = /^npm (?:error|ERR!)/
 /** Stack frames, quoted source, and lines that only say that something failed. */
-const NOISE = /^at |^throw |^\^|^node:|^Node\.js v|^(?:path|errno|syscall|command failed|code \d+)\b|complete log/i
-const NAMES_A_CAUSE = /error|ERR_|\bE[A-Z]{4,}|not found|no matching|failed|cannot|could not/i
+const NOISE =
+  /^at |^throw |^\^|^node:|^Node\.js v|^(?:path|errno|syscall|command failed|code \d+)\b|complete log|subprocess-exited|originates from a subprocess|^g?(?:cc|\+\+) -/i
+const NAMES_A_CAUSE = /[Ee]rror|ERR|\bE[A-Z]{4,}|not found|[Nn]o matching|[Ff]ailed|[Cc]annot|[Cc]ould not/
 
 /** A command of an install has failed. Its output is not masked yet. */
 export class InstallStopped extends Error {

@@ -19,7 +19,7 @@ import { explained, InstallStopped } from './install-failure.js'
 import { untrackedOf } from './move.js'
 import type { Checkout } from './record.js'
 import { isIntact, removeAdded, type Seal, sealOf } from './seal.js'
-import { claim, noteOn, putAway, takeOut } from './shelves.js'
+import { claim, drop, noteOn, putAway, takeOut } from './shelves.js'
 
 /** A short time limit is about the suite, not about the registry. */
 const MIN_INSTALL_SECONDS = 600
@@ -137,46 +137,66 @@ function checkedOut({ subject, root }: Checkout): Omit<Installed, 'env' | 'depen
   return { project: { ...project, root, env: suiteEnvironment(subject, root), digestOf: digest }, ecosystems }
 }
 
-export async function install(checkout: Checkout): Promise<Installed> {
+async function provideAll(checkout: Checkout, installed: Installed): Promise<void> {
   const { subject } = checkout
-  const installed: Installed = { ...checkedOut(checkout), dependencies: [], env: {} }
   const copies = await copiesFor(subject)
   const fromUser = digestOf(copies.filter(({ path, isDependency }) => isDependency || path.endsWith('.npmrc')))
   try {
     for (const ecosystem of installed.ecosystems) {
       for (const dependencies of (await ecosystem.dependencies?.(installed.project)) ?? []) {
-        await provide(checkout, installed, dependencies, [versionOf(subject, ecosystem.runtimeVersion ?? []), fromUser])
-        installed.dependencies.push(dependencies)
+        if (!checkout.record.shelves[ownerOf(dependencies)]?.isOut)
+          await provide(checkout, installed, dependencies, [
+            versionOf(subject, ecosystem.runtimeVersion ?? []),
+            fromUser,
+          ])
+        if (!installed.dependencies.some(({ name }) => name === dependencies.name))
+          installed.dependencies.push(dependencies)
       }
     }
   } catch (error) {
     throw error instanceof InstallStopped ? await explained(subject, error) : error
   }
+}
+
+export async function install(checkout: Checkout): Promise<Installed> {
+  const installed: Installed = { ...checkedOut(checkout), dependencies: [], env: {} }
+  await provideAll(checkout, installed)
   return { ...installed, env: withVariables(installed) }
 }
 
-/** Runs the project's own install scripts on this tree. The failed run, if one fails. */
-export async function runInstallScripts(
+async function runScriptsOf(
   checkout: Checkout,
-  { dependencies: all, env }: Installed,
+  installed: Installed,
+  dependencies: Dependencies,
 ): Promise<SuiteRun | undefined> {
   const { root, options, record } = checkout
-  for (const dependencies of all.filter(({ scripts }) => scripts?.commands.length)) {
-    const seconds = Math.max(options.seconds, MIN_INSTALL_SECONDS)
-    const failed = await prepare({ root, env: { ...env, ...NO_HOOKS } }, dependencies.scripts?.commands ?? [], {
-      ...options,
-      seconds,
+  const owner = ownerOf(dependencies)
+  const place = { root, env: { ...installed.env, ...NO_HOOKS } }
+  const seconds = Math.max(options.seconds, MIN_INSTALL_SECONDS)
+  const failed = await prepare(place, dependencies.scripts?.commands ?? [], { ...options, seconds })
+  const note = record.shelves[owner]?.isOut ? noteOn<Note>(checkout, owner) : undefined
+  // A patch that can't be applied twice fails only here, and would not in a fresh clone.
+  if (failed && note?.patchedBy) {
+    drop(checkout, owner)
+    await provideAll(checkout, installed)
+    return runScriptsOf(checkout, installed, dependencies)
+  }
+  const sealed = sealedOf(checkout, dependencies)
+  // What they only add is removed again like all else. What they change, as patch-package does, has to stay.
+  if (!failed && note && !isIntact(sealed, note.seal, false))
+    claim(checkout, owner, sealed.paths, {
+      ...note,
+      seal: sealOf(sealed),
+      patchedBy: scriptsDigest(checkout, dependencies),
     })
+  return failed
+}
+
+/** Runs the project's own install scripts on this tree. The failed run, if one fails. */
+export async function runInstallScripts(checkout: Checkout, installed: Installed): Promise<SuiteRun | undefined> {
+  for (const dependencies of installed.dependencies.filter(({ scripts }) => scripts?.commands.length)) {
+    const failed = await runScriptsOf(checkout, installed, dependencies)
     if (failed) return failed
-    const [owner, sealed] = [ownerOf(dependencies), sealedOf(checkout, dependencies)]
-    const note = record.shelves[owner]?.isOut ? noteOn<Note>(checkout, owner) : undefined
-    // What they only add is removed again like all else. What they change, as patch-package does, has to stay.
-    if (note && !isIntact(sealed, note.seal, false))
-      claim(checkout, owner, sealed.paths, {
-        ...note,
-        seal: sealOf(sealed),
-        patchedBy: scriptsDigest(checkout, dependencies),
-      })
   }
   return undefined
 }

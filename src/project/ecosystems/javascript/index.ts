@@ -1,6 +1,7 @@
 import { posix } from 'node:path'
 import { workspaceFiles, workspaceFolders } from '../../manifests.js'
 import type { Ecosystem } from '../ecosystem.js'
+import { PLAIN_VERSION } from '../signs.js'
 import { layoutsOf, packageFoldersOf } from './layout.js'
 import { buildScripts, testScripts } from './scripts.js'
 import { compilerOutput } from './tsc-output.js'
@@ -22,5 +23,10 @@ export const javascript: Ecosystem = {
   variables: () => ({ pnpm_config_verify_deps_before_run: 'false' }),
   lasting: compilerOutput,
   runtimeVersion: ['node', '--version'],
-  pinnedIn: ['.nvmrc', '.node-version'],
+  pinnedIn: {
+    '.nvmrc': PLAIN_VERSION,
+    '.node-version': PLAIN_VERSION,
+    '.tool-versions': /^node(?:js)? +([\d.]+)/m,
+    'package.json': /"(?:volta|engines)"\s*:\s*\{[^}]*"node"\s*:\s*"((?:>= ?)?\d[\d.]*)"/,
+  },
 }

@@ -1,9 +1,9 @@
 // A project's own install scripts. They make things from its sources, so they run apart from the install, before every run.
 
-import { readFileSync, writeFileSync } from 'node:fs'
-import { join, posix } from 'node:path'
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname, join, posix } from 'node:path'
 import { shellWord } from '../../../core/text.js'
-import { type Manifest, manifestPath, readManifests, scriptsOf } from '../../manifests.js'
+import { INSTALL_SCRIPTS, type Manifest, manifestPath, objectOf, readManifests, scriptsOf } from '../../manifests.js'
 import { CommandReader } from '../../test-command/reader.js'
 import { type SimpleCommand, simpleCommands } from '../../test-command/simple-commands.js'
 import type { SuiteCommand } from '../../test-command/types.js'
@@ -11,7 +11,6 @@ import type { CheckedOut, PlannedScripts, Project } from '../ecosystem.js'
 import { type Layout, settingsFiles } from './layout.js'
 import { inOrderOfNeed } from './scripts.js'
 
-const INSTALL_SCRIPTS = ['preinstall', 'install', 'postinstall', 'prepare']
 /** These only set up a clone's hooks, or decide whether to. */
 const MAKES_NOTHING = /^(?:husky|(?:push-)?guard|simple-git-hooks|lefthook|only-allow|is-ci|exit|true|test|cd|\[|:)$/
 const SCRIPTS_ARE_OFF = /^\s*(?:ignore-scripts|ignoreScripts)\s*[=:]\s*["']?true/m
@@ -39,7 +38,15 @@ function isAddon({ files }: Project, folder: string, manifest: Manifest): boolea
   return !install && !preinstall && manifest['gypfile'] !== false && files.has(posix.join(folder, 'binding.gyp'))
 }
 
-export function installScripts(project: Project, layout: Layout, isNpm: boolean): PlannedScripts {
+/** The programs of a package that are not in the commit, and that its install scripts may build. */
+function builtPrograms({ files }: Project, { top }: Layout, folder: string, manifest: Manifest): string[] {
+  if (folder === top || scriptNames(manifest).length === 0) return []
+  const named = typeof manifest['bin'] === 'string' ? [manifest['bin']] : Object.values(objectOf(manifest['bin']))
+  const paths = named.map((path) => posix.join(folder, String(path)))
+  return paths.filter((path) => path.startsWith(`${folder}/`) && !files.has(path))
+}
+
+export function installScripts(project: Project, layout: Layout): PlannedScripts {
   const { files } = project
   const settings = [...files.read(settingsFiles(project, layout)).values()]
   const packages = settings.some((text) => SCRIPTS_ARE_OFF.test(text)) ? [] : ownPackages(project, layout)
@@ -50,12 +57,8 @@ export function installScripts(project: Project, layout: Layout, isNpm: boolean)
     const commands: SuiteCommand[] = scriptNames(manifest).map((script) => ({ folder, script }))
     if (isAddon(project, folder, manifest)) commands.unshift({ folder, line: 'npm exec -c "node-gyp rebuild"' })
     if (commands.length === 0) continue
-    // npm links a package's programs only once they exist.
-    if (isNpm && manifest['bin'] && folder !== layout.top)
-      commands.push({
-        folder: layout.top,
-        line: `npm rebuild --ignore-scripts ${shellWord(String(manifest['name']))}`,
-      })
+    const programs = builtPrograms(project, layout, folder, manifest).map(shellWord)
+    if (programs.length > 0) commands.push({ folder: '', line: `chmod +x ${programs.join(' ')} 2>/dev/null; true` })
     const lines = INSTALL_SCRIPTS.flatMap((name) => scriptsOf(manifest)[name] ?? [])
     scripts.commands.push(...commands)
     scripts.starts.push(...lines.flatMap((line) => reader.reached(reader.line(line, folder), new Set())))
@@ -70,6 +73,7 @@ export async function withoutInstallScripts<T>(
   install: () => Promise<T>,
 ): Promise<T> {
   const originals = new Map<string, Buffer>()
+  const standIns: string[] = []
   for (const [folder, manifest] of ownPackages(checkout, layout)) {
     const all = Object.entries(scriptsOf(manifest))
     const others = all.filter(([name]) => !INSTALL_SCRIPTS.includes(name))
@@ -77,10 +81,16 @@ export async function withoutInstallScripts<T>(
     const path = join(checkout.root, manifestPath(folder))
     originals.set(path, readFileSync(path))
     writeFileSync(path, JSON.stringify({ ...manifest, scripts: Object.fromEntries(others), gypfile: false }))
+    // A program is linked only if it exists, so an empty one stands in until the scripts build it.
+    for (const program of builtPrograms(checkout, layout, folder, manifest).map((one) => join(checkout.root, one))) {
+      standIns.push(mkdirSync(dirname(program), { recursive: true }) ?? program)
+      writeFileSync(program, '#!/usr/bin/env node\n')
+    }
   }
   try {
     return await install()
   } finally {
     for (const [path, content] of originals) writeFileSync(path, content)
+    for (const path of standIns) rmSync(path, { recursive: true, force: true })
   }
 }

@@ -61,7 +61,7 @@ function copiedSources(checkout: CheckedOut, { manifests, packedFolders }: Layou
 async function dependenciesAt(checkout: CheckedOut, layout: Layout): Promise<Dependencies> {
   const { top, lock, manifests, linkedFolders } = layout
   const line = await managerLine(checkout.root, top, lock ? 'frozen' : 'install')
-  const scripts = installScripts(checkout, layout, line.startsWith('npm '))
+  const scripts = installScripts(checkout, layout)
   const hasScripts = scripts.commands.length > 0
   const names = [...manifests.values()].flatMap(declaredIn).map(([name]) => name)
   const needsInstall = manifests.size > 1 || names.some((name) => hasScripts || !OURS.includes(name))
@@ -70,7 +70,9 @@ async function dependenciesAt(checkout: CheckedOut, layout: Layout): Promise<Dep
   const install: Dependencies['install'] = async (installer) =>
     needsInstall ? runInstall(checkout, layout, line, installer) : undefined
   const linked = checkout.files.read(linkedFolders.map((folder) => posix.join(folder, 'package.json')))
-  const asked = [[...manifests.values()].map(installedPart), [...linked]]
+  // The packages of a workspace ask for each other by version.
+  const versions = manifests.size > 1 && [...manifests].map(([folder, { version }]) => folder !== top && version)
+  const asked = [[...manifests.values()].map(installedPart), versions, [...linked]]
   return {
     name: `packages of ${top}`,
     ground: [

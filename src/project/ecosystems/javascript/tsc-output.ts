@@ -6,7 +6,7 @@ import { filesAt, readJson } from '../../../host/files.js'
 import type { CheckedOut, LastingOutput } from '../ecosystem.js'
 import { commandsStarting, contentOf } from '../signs.js'
 
-const TASK_CACHE = /(?:^|\/)\.(?:turbo|nx)$/
+const TASK_CACHE = /(?:^|\/)\.(?:turbo|nx)\/(?:cache|workspace-data)$/
 const EMITTED = /\.(?:[cm]?jsx?|d\.[cm]?ts|json)(?:\.map)?$/
 const SOURCES = ['.ts', '.tsx', '.mts', '.cts']
 const BUILD_FILE = /(?:^|\/)(?:package\.json|[jt]sconfig[\w.-]*\.json|[^/]*[.-]lock[\w.]*|[^/]*build[^/]*)$/
@@ -45,7 +45,10 @@ export const compilerOutput: LastingOutput = {
     const near = surelyCompiles(checkout) ? untracked.flatMap((path) => [path, ...contentOf(checkout.root, path)]) : []
     const records = near.filter((path) => posix.basename(path).endsWith('.tsbuildinfo'))
     return [
-      ...untracked.filter((path) => TASK_CACHE.test(path)),
+      // Beside its cache, turbo writes each task's output.
+      ...untracked
+        .flatMap((path) => (/\.(?:turbo|nx)$/.test(path) ? contentOf(checkout.root, path) : path))
+        .filter((path) => TASK_CACHE.test(path)),
       ...records.flatMap((record) => outputRecordedIn(checkout, record, untracked)),
     ]
   },

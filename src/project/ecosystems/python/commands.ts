@@ -5,6 +5,7 @@ import { shellWord } from '../../../core/text.js'
 import { joinFolders } from '../../test-command/simple-commands.js'
 import type { SuiteCommand } from '../../test-command/types.js'
 import type { Project } from '../ecosystem.js'
+import { foldersUp } from '../javascript/layout.js'
 import { filesNamed, hasAny, ownFiles } from '../signs.js'
 import { MANIFESTS, REQUIREMENTS } from './manifest.js'
 
@@ -39,8 +40,9 @@ function unittestLines({ files, folder }: Project, tests: readonly string[]): st
   return [...starts].map((start) => `${PYTHON} -m unittest discover${start && ` -s ${shellWord(`./${start}`)}`}`)
 }
 
-function testLines(project: Project): string[] {
-  const { files } = project
+function commandsFor(project: Project): SuiteCommand[] {
+  const { files, folder } = project
+  const pytest = [{ folder, line: PYTEST }]
   const tests = ownFiles(project, [...MANIFESTS, 'requirements.txt']).filter(
     (path) => TEST_FILE.test(path) && !/(?:^|\/)(?:node_modules\/|\.)/.test(path),
   )
@@ -49,19 +51,37 @@ function testLines(project: Project): string[] {
   )
   const pytestFindsSome =
     tests.some((path) => FOUND_BY_PYTEST.test(path)) || /python_files|--doctest-(?:modules|glob)/.test(settings)
-  if (pytestFindsSome && (settings.includes('pytest') || hasAny(project, PYTEST_FILES))) return [PYTEST]
+  if (pytestFindsSome && (settings.includes('pytest') || hasAny(project, PYTEST_FILES))) return pytest
   const texts = files.read(tests.slice(0, MAX_READ))
   const needsPytest = ([path, text]: [string, string]): boolean =>
     FOUND_BY_PYTEST.test(path) &&
     (ONLY_FOR_PYTEST.test(text) || (!FOUND_BY_UNITTEST.test(path) && TEST_CASE.test(text)))
-  if ([...texts].some(needsPytest)) return [PYTEST]
+  if ([...texts].some(needsPytest)) return pytest
   const cases = tests.filter((path) => !texts.has(path) || TEST_CASE.test(texts.get(path) ?? ''))
   // Django's tests need the settings and the database that its own command sets up.
-  if (cases.length > 0 && hasAny(project, ['manage.py'])) return [`${PYTHON} manage.py test --no-input`]
-  return unittestLines(project, cases)
+  const managed = (path: string): string | undefined =>
+    foldersUp(path)
+      .slice(1)
+      .find((at) => at.length >= folder.length && files.has(posix.join(at, 'manage.py')))
+  files.read(
+    cases.flatMap((path) =>
+      foldersUp(path)
+        .slice(1)
+        .map((at) => posix.join(at, 'manage.py')),
+    ),
+  )
+  const django = [...new Set(cases.flatMap((path) => managed(path) ?? []))]
+  const others = unittestLines(
+    project,
+    cases.filter((path) => managed(path) === undefined),
+  )
+  return [
+    ...django.map((at) => ({ folder: at, line: `${PYTHON} manage.py test --no-input` })),
+    ...others.map((line) => ({ folder, line })),
+  ]
 }
 
 export function testCommands(project: Project): SuiteCommand[] | { skipped: string } {
-  const lines = testLines(project)
-  return lines.length > 0 ? lines.map((line) => ({ folder: project.folder, line })) : { skipped: 'no Python tests' }
+  const commands = commandsFor(project)
+  return commands.length > 0 ? commands : { skipped: 'no Python tests' }
 }

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process'
 import { join, posix } from 'node:path'
 import type { CheckedOut, Ecosystem, LastingOutput } from '../ecosystem.js'
-import { contentOf, filesNamed, hasAny, leadingOut } from '../signs.js'
+import { contentOf, filesNamed, hasAny, leadingOut, PLAIN_VERSION } from '../signs.js'
 import { PYTEST, PYTEST_FILES, PYTHON, testCommands } from './commands.js'
 import { lockOf } from './lock-tools.js'
 import { MANIFESTS, REQUIREMENTS } from './manifest.js'
@@ -80,7 +80,8 @@ export const python: Ecosystem = {
     )
   },
   runtimeVersion: [PYTHON, '--version'],
-  pinnedIn: ['.python-version'],
+  pinnedIn: { '.python-version': PLAIN_VERSION, '.tool-versions': /^python +([\d.]+)/m },
+  choosesRuntime: (project) => virtualenvsOf(project).some(({ users, lock }) => users ?? lock),
   fromMachine: (project) => virtualenvsOf(project).map((virtualenv) => usersPackages(project, virtualenv)),
   dependencies: async (checkout) => (await import('./install.js')).dependenciesOf(checkout),
   lasting: compiledModules,

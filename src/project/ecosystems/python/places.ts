@@ -1,7 +1,7 @@
 // Where a project's Python packages and virtualenvs lie.
 
 import { existsSync } from 'node:fs'
-import { join, posix, relative } from 'node:path'
+import { basename, dirname, join, posix, relative } from 'node:path'
 import { oneOf, wordsIn } from '../../../core/patterns.js'
 import { namesIn } from '../../../host/files.js'
 import { findOnPath } from '../../../host/find-program.js'
@@ -108,8 +108,9 @@ export function usersPython({ userEnv }: OnMachine, { users }: Virtualenv): stri
 export function usersPackages(project: OnMachine, virtualenv: Virtualenv): unknown {
   if (virtualenv.lock?.text && virtualenv.isUsed) return undefined
   const python = usersPython(project, virtualenv) ?? ''
-  const packages = namesIn(sitePackagesOf(join(python, '../..'))).filter((name) => name !== '__pycache__')
-  return [virtualenv.users ? '' : python, packages]
+  const site = sitePackagesOf(join(python, '../..'))
+  const version = basename(dirname(site))
+  return [virtualenv.users ? version : python, namesIn(site).filter((name) => name !== '__pycache__')]
 }
 
 /** The folder of a virtualenv's packages. */
