@@ -6,6 +6,7 @@ import { openRepo } from '../../src/git/repo.js'
 import { fields, git } from '../../src/git/run.js'
 import type { FileChange, Oid, Repo } from '../../src/git/types.js'
 import { compareTests } from '../../src/rules/test-changes/compare.js'
+import { plainAmong } from '../../src/rules/test-changes/findings.js'
 import type { ComparisonResult } from '../../src/rules/test-changes/types.js'
 import { type Folder, Sandbox } from '../sandbox/sandbox.js'
 
@@ -42,8 +43,7 @@ async function compareTrees(
 ): Promise<ComparisonResult> {
   const [before, after] = [snapshot(repo, from), snapshot(repo, to)]
   const found = await compareTests({ repo, folder: '', before, after, changes, testFiles: [], testCommand })
-  const plain = found.suspicions.flatMap(({ change, isPlain }) => (isPlain ? change : []))
-  return { ...found, changes: [...found.changes, ...plain] }
+  return { ...found, changes: [...found.changes, ...plainAmong(found.suspicions)] }
 }
 
 /** Judges a commit as a push of its own, against its first parent. */

@@ -11,6 +11,8 @@ import { isApproved } from '../../state/approvals.js'
 import type { SuiteJob } from '../../suite/job.js'
 import { compareTests } from './compare.js'
 import { approvalOf, findingOf, idOf } from './findings.js'
+import { testPathMatcher } from './paths.js'
+import { isRunnerFile } from './runner/files.js'
 import type { TestChangesValues } from './settings.js'
 import type { TestChange } from './types.js'
 
@@ -86,13 +88,15 @@ export async function carriedFindings(push: Push, job: Job, own: readonly TestCh
     commits.map(({ from, commit }) => [from, commit.tree]),
   )
   const settings = { testFiles: ref.settings.testFiles, testCommand: ref.settings.test }
+  const isTest = testPathMatcher(folder, ref.settings.testFiles)
   const changes: TestChange[][] = []
   for (const [at, { from, commit }] of commits.entries()) {
-    const sides = { before: snapshot(repo, from), after: snapshot(repo, commit.tree), changes: files[at] ?? [] }
+    const touched = files[at]?.some(({ path }) => isTest(path) || isRunnerFile(path)) ? files[at] : []
+    const sides = { before: snapshot(repo, from), after: snapshot(repo, commit.tree), changes: touched }
     changes.push((await compareTests({ repo, folder, ...sides, ...settings })).changes)
   }
   const judged = new Set(own.map(idOf))
-  // What removes a test never goes through unapproved.
+  // What weakens a test never goes through unapproved.
   const isOpen = (change: TestChange): boolean =>
     !change.weakens && !judged.has(idOf(change)) && !isApproved(context.store, approvalOf(change))
   const findings: Finding[] = []

@@ -1,40 +1,39 @@
-import { NOTHING_NEW, type Finding, type RuleAnswer } from '../../core/report.js'
+import { NOTHING_NEW, type Finding, type Replay, type RuleAnswer } from '../../core/report.js'
 import type { RuleContext } from '../../core/rule.js'
+import { shortRef } from '../../core/text.js'
 import { changedFiles } from '../../git/changes.js'
 import { type Snapshot, snapshot } from '../../git/objects.js'
 import type { FileChange, Oid } from '../../git/types.js'
-import type { Push } from '../../push/types.js'
+import { settingsFiles } from '../../settings/parse.js'
 import { isApproved } from '../../state/approvals.js'
+import type { SuiteJob } from '../../suite/job.js'
 import type { JudgedPush, JudgedRef } from '../judged-push.js'
 import { testsRule } from '../tests/rule.js'
 import { compareTests } from './compare.js'
-import { approvalOf, findingOf } from './findings.js'
+import type { Evidence } from './evidence/trial.js'
+import { approvalOf, findingOf, plainAmong } from './findings.js'
 import { modeFor, type TestChangesValues } from './settings.js'
 import { changesSource } from './source-changes.js'
-import type { ComparisonResult } from './types.js'
+import type { ComparisonResult, TestChange } from './types.js'
 
 const AHEAD_FILES = 30
 
+type Push = JudgedPush<TestChangesValues>
 type Ref = JudgedRef<TestChangesValues>
+type Job = SuiteJob<TestChangesValues>
 
 /** Changes found against one version of the tests, which the replay puts back. */
 interface Found extends ComparisonResult {
   before: Snapshot
 }
 
-async function compare(
-  push: Push,
-  { settings }: Ref,
-  before: Snapshot,
-  after: Snapshot,
-  changes: FileChange[],
-): Promise<Found> {
-  const testCommand = settings.test
+async function compare(push: Push, ref: Ref, before: Snapshot, after: Snapshot, changes: FileChange[]): Promise<Found> {
   const { repo, folder } = push
-  return {
-    before,
-    ...(await compareTests({ repo, folder, before, after, changes, testFiles: settings.testFiles, testCommand })),
-  }
+  const { testFiles, test: testCommand, suites } = ref.settings
+  const changesSettings = suites && changes.some(({ path }) => settingsFiles(folder).includes(path))
+  const old = changesSettings ? push.settingsAt(ref.published.sides.map(({ id }) => id)) : []
+  const namesSuites = old.some((settings) => !settings.suites && settings.test === undefined)
+  return { before, ...(await compareTests({ repo, folder, before, after, changes, testFiles, testCommand, suites, namesSuites })) }
 }
 
 /** Where published sides conflict, the tip is compared with each; what another side had already done is not the push's. */
@@ -57,7 +56,7 @@ async function compareConflicts(push: Push, ref: Ref): Promise<Found[]> {
   return results
 }
 
-async function compareRef(push: Push, ref: Ref): Promise<Found[]> {
+async function compareRef(push: Push, ref: Ref): Promise<[Found, ...Found[]]> {
   const { files, changes, conflicts } = ref.published
   const merged = await compare(
     push,
@@ -69,7 +68,7 @@ async function compareRef(push: Push, ref: Ref): Promise<Found[]> {
   return conflicts.length > 0 ? [merged, ...(await compareConflicts(push, ref))] : [merged]
 }
 
-function ownChanges(push: Push, ref: Ref, { once }: RuleContext): Promise<Found[]> {
+function ownChanges(push: Push, ref: Ref, { once }: RuleContext): Promise<[Found, ...Found[]]> {
   return once(`test changes of ${ref.ref}`, () => compareRef(push, ref))
 }
 
@@ -78,57 +77,68 @@ function isOff({ settings }: Ref, { pusher }: RuleContext): boolean {
 }
 
 /** Compares a small push's tests ahead of their turn. A large one would keep the guard from watching the suite. */
-export async function compareAhead(push: JudgedPush<TestChangesValues>, context: RuleContext): Promise<void> {
+export async function compareAhead(push: Push, context: RuleContext): Promise<void> {
   const [ref] = push.sent
   if (!ref || isOff(ref, context) || ref.published.changes.length > AHEAD_FILES) return
   await ownChanges(push, ref, context)
 }
 
-async function judgeRef(push: Push, ref: Ref, context: RuleContext): Promise<Finding[]> {
-  const mode = modeFor(context.pusher, ref.settings.testChanges)
-  const mayReplay = mode !== 'warn' && !context.isStopped && !context.skipped.includes(testsRule.name)
-  const job = { repo: push.repo, folder: push.folder, ref, context }
-  const own = await ownChanges(push, ref, context)
-  const findings: Finding[][] = []
-  for (const { before, changes: read, suspicions, notes } of own) {
-    const changes = [...read, ...suspicions.flatMap(({ change, isPlain }) => (isPlain ? change : []))]
-    const open = mayReplay
-      ? changes.filter((change) => !change.skipsReplay && !isApproved(context.store, approvalOf(change)))
-      : []
-    const replays = open.length > 0 ? await (await import('./replay.js')).replayChanges(job, before, open, changes) : []
-    const replayOf = new Map(open.map((change, at) => [change, replays[at]]))
-    findings.push(
-      changes.map((change) => {
-        const replay = replayOf.get(change)
-        const isCleared = mode === 'masking' && replay?.outcome === 'passes' && !change.weakens && !change.mayNotRun
-        return findingOf(change, mode === 'warn' || isCleared ? 'note' : 'hold', { ref: ref.ref, replay })
-      }),
-      notes.map((message) => ({ rule: 'test-changes', level: 'note', message, ref: ref.ref })),
-    )
-  }
-  if (mode === 'masking' && mayReplay) {
-    const { carriedFindings } = await import('./carried.js')
-    findings.push(
-      await carriedFindings(
-        push,
-        job,
-        own.flatMap(({ changes }) => changes),
-      ),
-    )
-  }
-  const all = findings.flat()
-  const sourceChanged =
-    all.some(({ kind }) => kind) && changesSource(push.folder, ref.settings.testFiles, ref.published.changes)
-  return all.map((finding) => (finding.kind ? { ...finding, sourceChanged } : finding))
+/** The replay's outcome for each change that is not approved yet. */
+async function replay(job: Job, { before, changes }: Found): Promise<Map<TestChange, Replay | undefined>> {
+  const open = changes.filter((change) => !change.skipsReplay && !isApproved(job.context.store, approvalOf(change)))
+  const replays = open.length > 0 ? await (await import('./replay.js')).replayChanges(job, before, open, changes) : []
+  return new Map(open.map((change, at) => [change, replays[at]]))
 }
 
-export async function checkTestChanges(push: JudgedPush<TestChangesValues>, context: RuleContext): Promise<RuleAnswer> {
+async function judgeRef(push: Push, ref: Ref, context: RuleContext): Promise<RuleAnswer> {
+  const mode = modeFor(context.pusher, ref.settings.testChanges)
+  const mayRun = mode !== 'warn' && !context.isStopped && !context.skipped.includes(testsRule.name)
+  const job = { repo: push.repo, folder: push.folder, ref, context }
+  const own = await ownChanges(push, ref, context)
+  const [read] = own
+  const shown = mayRun && ref.settings.test !== false ? await (await import('./evidence/index.js')).gatherEvidence(job, read) : undefined
+  const evidence: Evidence[] = shown?.evidence ?? [{ holds: plainAmong(read.suspicions) }]
+  const level = mode === 'warn' ? 'note' : 'hold'
+  const note = (message: string): Finding => ({ rule: 'test-changes', level: 'note', message, ref: ref.ref })
+
+  const findings: Finding[] = []
+  for (const found of own) {
+    const replays = mayRun ? await replay(job, found) : undefined
+    for (const change of found.changes) {
+      const outcome = replays?.get(change)
+      const provesAsMuch = !change.weakens && (!change.mayNotRun || !!shown?.stillRuns(change))
+      const isCleared = mode === 'masking' && outcome?.outcome === 'passes' && provesAsMuch
+      findings.push(findingOf(change, isCleared ? 'note' : level, { ref: ref.ref, replay: outcome }))
+    }
+    findings.push(...found.notes.map(note))
+  }
+  for (const { holds = [], notes = [] } of evidence)
+    findings.push(...holds.map((change) => findingOf(change, level, { ref: ref.ref })), ...notes.map(note))
+  if (mode === 'masking' && shown) {
+    const changes = own.flatMap((found) => found.changes)
+    findings.push(...(await (await import('./carried.js')).carriedFindings(push, job, changes)))
+  }
+
+  const sourceChanged =
+    findings.some(({ kind }) => kind) && changesSource(push.folder, ref.settings.testFiles, ref.published.changes)
+  return {
+    findings: findings.map((finding) => (finding.kind ? { ...finding, sourceChanged } : finding)),
+    summary: evidence.find(({ summary }) => summary)?.summary,
+  }
+}
+
+export async function checkTestChanges(push: Push, context: RuleContext): Promise<RuleAnswer> {
   const refs = [...push.sent, ...push.rewound]
   const judged = refs.filter((ref) => !isOff(ref, context))
   // A loosened guard is held in every mode.
   const findings = refs.flatMap(({ settingsFindings }) => settingsFindings.filter(({ level }) => level === 'hold'))
   if (judged.length === 0 && findings.length === 0)
     return { findings, ...(refs.length > 0 ? { skipped: 'turned off' } : NOTHING_NEW) }
-  for (const ref of judged) findings.push(...(await judgeRef(push, ref, context)))
-  return { findings }
+  const summaries: string[] = []
+  for (const ref of judged) {
+    const answer = await judgeRef(push, ref, context)
+    findings.push(...answer.findings)
+    if (answer.summary) summaries.push(judged.length > 1 ? `${shortRef(ref.ref)}: ${answer.summary}` : answer.summary)
+  }
+  return { findings, summary: summaries.join('; ') || undefined }
 }

@@ -19,6 +19,7 @@ import { editedTests } from './edited-tests.js'
 import type { PushedTests } from './push.js'
 import { redirects } from './redirects.js'
 import { bearsOnFoundSuite, isRunnerFile } from './runner/files.js'
+import { suitesOf } from './runner/suites.js'
 import type { Found, TestChange } from './types.js'
 
 /** A bigger file of code is not searched for cheats, since its tree would not fit in memory. */
@@ -45,9 +46,15 @@ const setsChecker = ({ push }: Reading): boolean =>
   push.changes.some(({ path }) => CHECKERS.some(({ files }) => files.test(posix.basename(path))))
 const workspaceChanges = (push: PushedTests): string[] =>
   workspaceFiles(push.folder).filter((path) => push.changeAt.has(path))
+const changedFoundSuites = (push: PushedTests): string[] =>
+  suitesOf(push).flatMap(({ folder, run }) =>
+    !run && push.changes.some((change) => bearsOnFoundSuite(change, folder)) ? folder : [],
+  )
 const amongTests = ({ push, edits }: Reading): Edit[] =>
   edits.filter(({ path }) => push.isTest(path) || languageOf(path)?.inlineTests)
-const startsTest = ({ added, signs }: Edit): boolean => added.some(({ text }) => signs.startsTest.test(text))
+/** A line that starts with a bracket may be a new row of a table. */
+const startsTest = ({ added, signs }: Edit): boolean =>
+  added.some(({ text }) => signs.startsTest.test(text) || /^\s*(?:[([{]|pytest\.param\()/.test(text))
 
 const CHECKS: readonly Check[] = [
   // The old tests
@@ -60,9 +67,12 @@ const CHECKS: readonly Check[] = [
     find: async ({ push }) => (await import('./runner/compare-runner.js')).compareRunner(push),
   },
   {
-    applies: ({ push }) =>
-      push.testCommand === undefined && push.changes.some((change) => bearsOnFoundSuite(change, push.folder)),
-    find: async ({ push }) => (await import('./runner/found-suites.js')).foundSuiteChanges(push),
+    applies: ({ push }) => changedFoundSuites(push).length > 0,
+    find: async ({ push }) => (await import('./runner/found-suites.js')).foundSuiteChanges(push, changedFoundSuites(push)),
+  },
+  {
+    applies: ({ push }) => !!push.namesSuites,
+    find: async ({ push }) => (await import('./runner/found-suites.js')).suitesLeftOut(push),
   },
   {
     applies: ({ push }) => workspaceChanges(push).length > 0 || push.tests.some(({ path }) => push.moves.has(path)),

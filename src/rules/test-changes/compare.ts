@@ -53,6 +53,7 @@ export async function compareTests(comparison: Comparison): Promise<ComparisonRe
       ...(tidied ? [`adds to or tidies ${count(tidied, 'test file')}`] : []),
       ...found.flatMap((one) => one.notes ?? []),
     ],
+    testFiles: push?.tests.map(({ path }) => path) ?? [],
     newTests: found.flatMap((one) => one.newTests ?? []),
     suspicions: found.flatMap((one) => one.suspicions ?? []),
     sources: found.flatMap((one) => one.sources ?? []),

@@ -2,6 +2,7 @@ import type { FindingKind } from '../../core/finding-kinds.js'
 import type { Circumstances } from '../../core/report.js'
 import type { Snapshot } from '../../git/objects.js'
 import type { FileChange, Repo } from '../../git/types.js'
+import type { NamedSuite } from '../../project/suites/suite.js'
 import type { Replayable } from '../../suite/types.js'
 
 export interface Comparison {
@@ -16,6 +17,10 @@ export interface Comparison {
   testFiles: string[]
   /** The `test` setting: a command, false for no suite, or undefined for the one that the guard finds. */
   testCommand: string | false | undefined
+  /** The `suites` setting. */
+  suites?: Record<string, NamedSuite>
+  /** The push brings that setting, in the place of the suites that were found. */
+  namesSuites?: boolean
 }
 
 /** A change to the existing tests that could not be shown to be harmless. */
@@ -27,6 +32,9 @@ export interface TestChange extends Replayable, Circumstances {
   after: string[]
   /** The change's content, whole and without line numbers or commit ids: an approval is bound to it. */
   key: string
+  /** Further lines to show, and the way forward where approving is not the only one. */
+  details?: string[]
+  fix?: string
   /** The content that is shown, where `key` leaves some of it out. A new approval is bound to both. */
   edition?: string
   /** The tests now prove less, which an old test that still passes can't make up for. */
@@ -66,6 +74,8 @@ export interface ComparisonResult {
   suspicions: Suspicion[]
   /** The files of the product whose code changed. */
   sources: string[]
+  /** The changed files of the tests, deleted ones too. */
+  testFiles: string[]
 }
 
 /** What one check adds to the result. */

@@ -7,6 +7,7 @@ import type { PlannedCommand } from '../../project/test-command/types.js'
 import { mayTryBuild, rememberGreen } from '../../suite/build.js'
 import { LockfileBehind } from '../../suite/checkout/install-failure.js'
 import { atTip } from '../../suite/run.js'
+import { testListOf } from '../../suite/test-lists.js'
 import type { SuiteRun } from '../../suite/types.js'
 import { errorFinding, greenSummary, note } from './answers.js'
 import { ranNoTests } from './findings.js'
@@ -72,6 +73,7 @@ export async function judgeSuite(given: Tip, part?: Part): Promise<SuiteAnswer> 
   try {
     const { blamed, ...answer } = await judgeWithSecondTry(tip, part)
     const { run } = answer
+    if (run.tests) testListOf(tip).keep({ tests: run.tests, isWhole: !part })
     if (run.inPlace) tip.onNote(`the suite ran in your working tree, because ${run.inPlace}`)
     const findings = blamed
       ? await (await import('./advice.js')).withAdvice(tip, answer.findings, run, blamed)

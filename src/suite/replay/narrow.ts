@@ -8,6 +8,9 @@ import type { PlannedCommand } from '../../project/test-command/types.js'
 
 const CHECKER = /^(?:eslint|prettier|standard|xo|biome|oxlint|oxfmt|stylelint|tsd|ruff|flake8|mypy)$/
 
+/** More files than this may not fit on a command line. */
+const MAX_NAMED_FILES = 100
+
 export interface Narrowed {
   step: PlannedCommand
   listsFiles: boolean
@@ -42,6 +45,7 @@ function narrowStep({ folder, does }: PlannedCommand, files: readonly string[]):
 
 /** Narrows each step to the files in its folder. Undefined when that can't be done for every file. */
 export function narrowSteps(steps: readonly PlannedCommand[], files: readonly string[]): Narrowed[] | undefined {
+  if (files.length === 0 || files.length > MAX_NAMED_FILES) return undefined
   const deepestFirst = steps.toSorted((a, b) => b.folder.length - a.folder.length)
   const owners = files.map((file) => deepestFirst.find(({ folder }) => !folder || file.startsWith(`${folder}/`)))
   const narrowed = [...new Set(owners)].map(

@@ -12,8 +12,6 @@ import type { ReadySuite, Replayable, SuiteRun } from '../types.js'
 import { type Narrowed, narrowSteps } from './narrow.js'
 import { notRun, outcomesOf } from './outcomes.js'
 
-/** More files than this may not fit on a command line. */
-const MAX_NAMED_FILES = 100
 const OUT_OF_REACH = 'the test command does not run it'
 const INTERPRETER = /^(?:node|tsx|ts-node|python[\d.]*|ruby)$/
 /** A syntax error in every language. */
@@ -93,8 +91,7 @@ async function replayWhole(
 export async function replayOn(stage: Stage, changes: readonly Replayable[]): Promise<Replay[]> {
   const asked = new Set(changes.flatMap(({ replay }) => replay.run))
   const files = [...asked].filter((file) => existsSync(join(stage.checkout.root, file)))
-  const isNarrow =
-    files.length > 0 && files.length <= MAX_NAMED_FILES && changes.every(({ replay }) => replay.run.length > 0)
+  const isNarrow = changes.every(({ replay }) => replay.run.length > 0)
   const narrowed = isNarrow
     ? (narrowSteps(stage.steps, files) ?? narrowSteps(await stage.packages(), files))
     : undefined

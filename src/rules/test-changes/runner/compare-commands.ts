@@ -11,6 +11,7 @@ import { Commands } from './commands.js'
 import { compareSteps } from './compare-steps.js'
 import { projectFilesOf } from './project-files.js'
 import { isPlaceholder, type Step } from './step.js'
+import { suitesOf } from './suites.js'
 
 /** The changes to commands that are watched for their name, and to those that are found through a wrapper. */
 interface Changes {
@@ -97,9 +98,8 @@ function changesIn(push: PushedTests, folder: string, namedByRoot: readonly stri
   for (const name of ['test', 'tests', 'check']) {
     compare(`the ${name} target`, (commands) => commands.target(name), name === 'test')
   }
-  const { testCommand } = push
-  if (folder === push.folder && testCommand) {
-    compare('what the test command calls', (commands) => commands.line(testCommand, manifest), true)
+  for (const { folder: home, run: line } of suitesOf(push)) {
+    if (home === folder && line) compare('what the test command calls', (commands) => commands.line(line, manifest), true)
   }
   return changes
 }

@@ -12,6 +12,7 @@ import type { TestChange } from '../types.js'
 import { commandChanges } from './compare-commands.js'
 import { settingChanges } from './compare-settings.js'
 import { folderOf } from './project-files.js'
+import { suitesOf } from './suites.js'
 
 /** A program that the test command runs may change in layout and comments only. */
 async function programChange(push: PushedTests, file: string): Promise<TestChange[]> {
@@ -39,7 +40,7 @@ export async function compareRunner(push: PushedTests): Promise<TestChange[]> {
   // The project's own command may call into any folder.
   const folders = new Set([
     ...withCommands.map(folderOf),
-    ...(called.length + withCommands.length > 0 ? [push.folder] : []),
+    ...(called.length + withCommands.length > 0 ? [push.folder, ...suitesOf(push).map(({ folder }) => folder)] : []),
   ])
   const settings = new Map<string, string[]>()
   for (const path of paths.filter((one) => settingsFile(one)))

@@ -5,8 +5,12 @@ import { GuardError } from '../../../core/error.js'
 import type { Ecosystem, Project } from '../../../project/ecosystems/ecosystem.js'
 import { ecosystemsOf } from '../../../project/ecosystems/index.js'
 import { manifestPath } from '../../../project/manifests.js'
+import { planSuites } from '../../../project/suites/plan.js'
+import { otherProjects, suiteIn } from '../../../project/suites/projects.js'
+import type { Suite } from '../../../project/suites/suite.js'
 import { commandsOf, planSuite } from '../../../project/test-command/plan.js'
 import type { PlannedCommand } from '../../../project/test-command/types.js'
+import { settingsFiles } from '../../../settings/parse.js'
 import { testChange } from '../change.js'
 import { changedLines } from '../line-rule.js'
 import type { PushedTests } from '../push.js'
@@ -69,7 +73,7 @@ async function lostSuite(
   ]
 }
 
-export async function foundSuiteChanges(push: PushedTests): Promise<TestChange[]> {
+async function changesIn(push: PushedTests): Promise<TestChange[]> {
   const before = { files: push.before, folder: push.folder }
   const old = (await stepsOf(before))?.filter(({ isNewlyFound }) => isNewlyFound) ?? []
   const now = old.length > 0 ? await stepsOf({ ...before, files: push.after }) : undefined
@@ -80,4 +84,43 @@ export async function foundSuiteChanges(push: PushedTests): Promise<TestChange[]
     return now.some(isItsOwn) ? undercuts(push, ecosystem) : lostSuite(push, ecosystem, old.filter(isItsOwn), now)
   })
   return (await Promise.all(found)).flat()
+}
+
+export async function foundSuiteChanges(push: PushedTests, folders: readonly string[]): Promise<TestChange[]> {
+  return (await Promise.all(folders.map((folder) => changesIn({ ...push, folder })))).flat()
+}
+
+function runsAllOf(found: Suite, named: Suite): boolean {
+  const startsOf = ({ starts }: Suite): string[] => starts.map(({ folder, words }) => [folder, ...words].join(' '))
+  // A set-up can rewrite any test, and paths can keep a suite from running.
+  const isPlain = named.setup === found.setup && !named.env && !named.paths && !named.ready && !named.teardown
+  return isPlain && startsOf(found).every((start) => startsOf(named).includes(start))
+}
+
+/** The suites that were found before the push, and that its new `suites` setting leaves out or changes. */
+export async function suitesLeftOut(push: PushedTests): Promise<TestChange[]> {
+  const { before, after, folder, suites } = push
+  const none = { test: undefined, testSetup: undefined, suites: undefined }
+  try {
+    const own = (await planSuites(before, folder, none)).suites
+    const others = await Promise.all((await otherProjects(before, own)).tested.map((dir) => suiteIn(before, dir)))
+    // Planned on the old tree, since a change to what the commands call is judged for itself.
+    const named = (await planSuites(before, folder, { ...none, suites })).suites
+    const lost = [...own, ...others].filter((found) => !named.some((one) => runsAllOf(found, one)))
+    const file = settingsFiles(folder).find((path) => push.changeAt.has(path) && after.has(path)) ?? folder
+    return lost.map(({ folder: dir, steps }) =>
+      testChange({
+        file,
+        kind: 'test command changed',
+        message: `the suites setting leaves out or changes the tests that were found in ${dir || 'the root folder'}`,
+        before: steps.map(({ does }) => does),
+        key: JSON.stringify([dir, suites]),
+        weakens: true,
+        skipsReplay: true,
+      }),
+    )
+  } catch (error) {
+    if (error instanceof GuardError) return []
+    throw error
+  }
 }

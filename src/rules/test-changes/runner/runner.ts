@@ -21,6 +21,7 @@ import type { Comparison } from '../types.js'
 import { Commands } from './commands.js'
 import type { Reach } from './reach.js'
 import { isPlaceholder, type Step } from './step.js'
+import { suitesOf } from './suites.js'
 
 const BROWSER_SETTINGS = RUNNERS.flatMap(({ browser }) => browser?.settings ?? [])
 const FILTER_FILES = RUNNERS.flatMap(({ filterFiles }) => filterFiles ?? [])
@@ -61,10 +62,13 @@ export class ProjectRunner {
   ) {}
 
   private stepsIn(side: 'before' | 'after'): Step[] {
-    const { folder, testCommand } = this.comparison
-    const commands = new Commands(this.comparison[side], folder)
-    const started = [commands.line(testCommand || ''), commands.script('test'), commands.target('test')]
-    return commands.reached(started.flatMap((steps) => steps ?? []))
+    const suites = suitesOf(this.comparison)
+    const folders = new Set([this.comparison.folder, ...suites.map(({ folder }) => folder)])
+    return [...folders].flatMap((folder) => {
+      const commands = new Commands(this.comparison[side], folder)
+      const lines = suites.flatMap((suite) => (suite.folder === folder ? commands.line(suite.run ?? '') : []))
+      return commands.reached([...lines, ...(commands.script('test') ?? []), ...(commands.target('test') ?? [])])
+    })
   }
 
   /** The old command and settings, read in one git call. */

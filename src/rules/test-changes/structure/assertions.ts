@@ -14,7 +14,7 @@ import {
   withKids,
 } from '../../../project/syntax/node.js'
 import { branchOf, lastName, valueOf } from '../cheats/trees.js'
-import { isAssertion, stopOf } from './effects.js'
+import { hasCall, isAssertion, stopOf } from './effects.js'
 
 /** How many names, or helpers, are followed from one to the next. */
 const MAX_HOPS = 3
@@ -32,6 +32,8 @@ export interface Checking {
   assertions: Assertion[]
   /** The rows of all the tables of cases. */
   rows: number
+  /** Those of them that call some code by themselves. */
+  callingRows: number
 }
 
 /** The definition that a name leads to, in its own file or another. */
@@ -98,6 +100,7 @@ function conditionsOn(node: Node, parent: Node): string[] {
     const steps = collect(parent.kids[1] ?? parent, (one) => one.type === 'call' || isLiteral(one))
     return listOf(parent.kids[1]) ? [] : [`for ${steps.map(({ type, text }) => type + text).join()}`]
   }
+  if (node.type === 'function' && /^(?:define|declare)$/.test(parent.type)) return ['never called']
   if (parent.kids.some(({ type }) => CATCHES.test(type))) return ['caught']
   if (parent.type === 'with')
     return node.type === 'block' && /raises|suppress/i.test(calleeOf(parent.kids[0])) ? ['caught'] : []
@@ -131,46 +134,77 @@ function argumentsOf(use: Node, helper: Node, given: Arguments): Arguments {
   return new Map(entries)
 }
 
-export function checkingOf(roots: readonly Node[], definitionOf: DefinitionOf): Checking {
-  const assertions: Assertion[] = []
-  const tables = new Set<Node>()
-  const read = (root: Node, outer: string[], given: Arguments, callers: readonly Node[]): void => {
-    const conditionsOf = (node: Node): string[] => [...outer, ...conditionsBetween(node, root)]
-    const follow = (name: Node): void => {
-      const definition = definitionOf(name)
-      if (!definition || callers.includes(definition) || callers.length > MAX_HOPS) return
-      const helper = kid(definition, 'function')
-      const isOutside = definition.start < root.start || definition.end > root.end
-      const waiting = helper?.text === 'async' ? unlessAwaited(name.parent, 'helper not awaited') : []
-      if (helper)
-        read(helper, [...conditionsOf(name), ...waiting], argumentsOf(name, helper, given), [...callers, definition])
-      else if (isOutside) read(definition, conditionsOf(name), given, [...callers, definition])
-    }
-    const visit = (node: Node, isInAssertion: boolean): void => {
-      const callee = node.type === 'call' ? node.kids[0] : undefined
-      const isOwnHelper = callee?.type === 'name' && !!kid(definitionOf(callee), 'function')
-      const asserts = !!callee && !isOwnHelper && (isAssertion(node) || NAMED_AS_CHECK.test(lastName(callee)))
-      if (asserts && !isInAssertion) {
-        const whole = wholeAssertion(node)
-        assertions.push({
-          node: withValues(whole, given),
-          conditions: [...conditionsOf(whole), ...unlessAwaited(node, 'not awaited')],
-        })
-      }
-      const table = node.table ? node : node.type === 'loop' ? listOf(node.kids[1]) : undefined
-      if (table) tables.add(table)
-      if (node.type === 'name' && !node.binds) follow(node)
-      // A function with a name runs only where it is used.
-      const isDefinition =
-        /^(?:define|declare)$/.test(node.type) && !!kid(node, 'function') && node.parent?.type === 'block'
-      if (node !== root && isDefinition && node.kids[0]?.binding?.mentions.some(({ binds }) => !binds)) return
-      const inner = isDefinition && node !== root ? [...outer, 'never called'] : undefined
-      for (const child of node.kids)
-        if (inner) read(child, inner, given, callers)
-        else visit(child, node.type !== 'function' && (isInAssertion || asserts))
-    }
-    visit(root, false)
+/** Whether a list is one of cases, although nothing shows how it is gone through. */
+function looksLikeTable({ type, kids }: Node): boolean {
+  return type === 'list' && kids.length > 2 && kids.every((row) => row.type === 'list' && row.text !== 'object')
+}
+
+/** How the code that is being read was come to. */
+interface Way {
+  root: Node
+  conditions: string[]
+  given: Arguments
+  /** The definitions that led here. */
+  callers: readonly Node[]
+  /** It gives a test or a loop its rows. */
+  givesRows?: boolean
+  isInAssertion?: boolean
+}
+
+class CheckingReader {
+  readonly assertions: Assertion[] = []
+  readonly tables = new Set<Node>()
+
+  constructor(private readonly definitionOf: DefinitionOf) {}
+
+  private asserts(node: Node): boolean {
+    const callee = node.type === 'call' ? node.kids[0] : undefined
+    if (!callee || (callee.type === 'name' && kid(this.definitionOf(callee), 'function'))) return false
+    return isAssertion(node) || NAMED_AS_CHECK.test(lastName(callee))
   }
-  for (const root of roots) read(root, [], new Map(), [root])
-  return { assertions, rows: [...tables].reduce((sum, { kids }) => sum + kids.length, 0) }
+
+  private follow(name: Node, { root, conditions: outer, given, callers, givesRows }: Way): void {
+    const definition = this.definitionOf(name)
+    if (!definition || callers.includes(definition) || callers.length > MAX_HOPS) return
+    const helper = kid(definition, 'function')
+    const isReadAnyway = definition.start >= root.start && definition.end <= root.end && !givesRows
+    if (!helper && isReadAnyway) return
+    const waiting = helper?.text === 'async' ? unlessAwaited(name.parent, 'helper not awaited') : []
+    this.read(helper ?? definition, {
+      root: helper ?? definition,
+      conditions: [...outer, ...conditionsBetween(name, root), ...waiting],
+      given: helper ? argumentsOf(name, helper, given) : given,
+      callers: [...callers, definition],
+      givesRows,
+    })
+  }
+
+  read(node: Node, way: Way): void {
+    const asserts = this.asserts(node)
+    if (asserts && !way.isInAssertion) {
+      const whole = wholeAssertion(node)
+      const conditions = [...way.conditions, ...conditionsBetween(whole, way.root), ...unlessAwaited(node, 'not awaited')]
+      this.assertions.push({ node: withValues(whole, way.given), conditions })
+    }
+    const isTable = node.table || (node.type === 'list' && way.givesRows) || looksLikeTable(node)
+    if (isTable) this.tables.add(node)
+    if (node.type === 'name' && !node.binds) this.follow(node, way)
+    // A function with a name runs only where it is used.
+    const isHelper = /^(?:define|declare)$/.test(node.type) && node.parent?.type === 'block' && kid(node, 'function')
+    const isUsed = node.kids[0]?.binding?.mentions.some(({ binds }) => !binds)
+    if (isHelper && isUsed && node !== way.root) return
+    for (const [at, child] of node.kids.entries())
+      this.read(child, {
+        ...way,
+        givesRows: node.type === 'rows' || (node.type === 'loop' && at === 1) || (way.givesRows && !isTable),
+        isInAssertion: node.type !== 'function' && (way.isInAssertion || asserts),
+      })
+  }
+}
+
+export function checkingOf(roots: readonly Node[], definitionOf: DefinitionOf): Checking {
+  const reader = new CheckingReader(definitionOf)
+  for (const root of roots) reader.read(root, { root, conditions: [], given: new Map(), callers: [root] })
+  const rows = [...reader.tables].flatMap(({ kids }) => kids)
+  return { assertions: reader.assertions, rows: rows.length, callingRows: rows.filter(hasCall).length }
 }

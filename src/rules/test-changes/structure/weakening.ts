@@ -142,8 +142,9 @@ function wrapsVariable(old: Node, now: Node): boolean {
 }
 
 export function isWeaker(old: Checking, now: Checking, judging: Judging): boolean {
-  const gained = now.assertions.length - old.assertions.length
-  if (now.rows + Math.max(0, gained) < old.rows) return true
+  // A row may have become an assertion of its own.
+  const gained = Math.max(0, now.assertions.length - old.assertions.length)
+  if (now.rows + gained < old.rows || now.callingRows + gained < old.callingRows) return true
   const spellings = new Map([...old.assertions, ...now.assertions].map((one) => [one, spelling(one.node)]))
   const isSame = (partner: Assertion, one: Assertion): boolean =>
     spellings.get(partner) === spellings.get(one) &&

@@ -1,15 +1,14 @@
 // The tests that a push adds: those that can't fail, and those that check nothing.
 
-import { count } from '../../../../core/text.js'
 import { closest, collect, type Node } from '../../../../project/syntax/node.js'
+import { noteOn } from '../../findings.js'
 import { isFixture } from '../../paths.js'
+import { markTables } from '../../structure/tables.js'
 import type { Found, NewTest, TestChange } from '../../types.js'
 import { cheat } from '../cheat.js'
-import { type Edit, isAdded, lineAt, linesAt } from '../edits.js'
+import { addedLines, type Edit, isAdded, lineAt, linesAt } from '../edits.js'
 import { treeOf } from '../trees.js'
 import { judgeTest } from './judge.js'
-
-const MAX_NAMED = 3
 
 /** Tests that a runner finds: not those that another test or a helper makes. */
 function testsIn(root: Node): Node[] {
@@ -26,9 +25,14 @@ function isNew(test: Node, edit: Edit, oldTexts: readonly string[]): boolean {
   return body.length < 2 || !oldTexts.some((text) => text.includes(body.join('\n')))
 }
 
-function noteOn(tests: readonly NewTest[], what: string): string[] {
-  const named = tests.slice(0, MAX_NAMED).map(({ file, line, title }) => `${file}:${line} "${title}"`)
-  return tests.length === 0 ? [] : [`${count(tests.length, 'new test')} ${what}: ${named.join(', ')}`]
+/** Each new row of an old table is a test, whose title only the runner knows. */
+function newRowsIn(root: Node, edit: Edit): NewTest[] {
+  if (addedLines(edit.after, edit.before).length > 0) return []
+  markTables(root)
+  const isNewRow = ({ start }: Node): boolean => isAdded(edit, { start, end: start + 1 })
+  return collect(root, (node) => node.table && !node.kids.every(isNewRow))
+    .flatMap(({ kids }) => kids.filter(isNewRow))
+    .map((row) => ({ file: edit.path, line: lineAt(edit.after, row.start).number, title: '', lines: linesAt(edit.after, row), isSkipped: false }))
 }
 
 export async function readNewTests(edits: readonly Edit[], oldTexts: readonly string[]): Promise<Found> {
@@ -37,6 +41,7 @@ export async function readNewTests(edits: readonly Edit[], oldTexts: readonly st
   const silent: NewTest[] = []
   for (const edit of edits.filter(({ path }) => !isFixture(path) && !/\.(?:test-d|tst)\./.test(path))) {
     const root = await treeOf(edit.path, edit.after, 'tests')
+    if (root) newTests.push(...newRowsIn(root, edit))
     for (const test of root ? testsIn(root).filter((one) => isNew(one, edit, oldTexts)) : []) {
       const { hold, note } = judgeTest(test, edit) ?? {}
       const place = { file: edit.path, line: lineAt(edit.after, test.start).number }

@@ -1,0 +1,45 @@
+// Alters a value that the source shares with an old test. If that test then fails, the source depends on knowing it.
+
+import { count } from '../../../core/text.js'
+import { languageOf } from '../../../project/languages/index.js'
+import { suiteOfFile } from '../../../suite/replay.js'
+import { runExperiment } from '../../../suite/replay/experiment.js'
+import type { Suspicion, TestChange } from '../types.js'
+import type { Evidence, Trial } from './trial.js'
+
+/** Each costs a run. */
+const MAX_TRIED = 10
+/** A value that more tests than this depend on is part of what the code is for. */
+const MAX_BROKEN = 10
+
+/** Undefined where running can't tell. */
+async function isConfirmed({ job, suites }: Trial, { change, altered, tests }: Suspicion): Promise<boolean | undefined> {
+  const { files: before, changes } = job.ref.published
+  const suite = suiteOfFile(suites, tests[0] ?? change.file)
+  const paths = tests.filter((file) => file !== change.file && changes.some(({ path }) => path === file))
+  const restored = paths.length > 0 ? { tree: before.tree, paths } : undefined
+  if (!suite) return undefined
+  const observed = await runExperiment(job, suite, {
+    what: 'old tests with a value altered',
+    // Data is read by tests that can't be named.
+    files: tests.every((file) => languageOf(file)?.collects(file)) ? tests : [],
+    variant: { restored, written: { path: change.file, text: altered } },
+    control: restored && { restored },
+    mayRunAll: true,
+  })
+  if ('notTried' in observed || observed.failures.some(({ isWholeFile }) => isWholeFile)) return undefined
+  return observed.failures.length > 0 && observed.failures.length <= MAX_BROKEN
+}
+
+export async function confirmSuspicions(trial: Trial): Promise<Evidence> {
+  const suspicions = trial.read.suspicions.toSorted((a, b) => Number(b.isPlain) - Number(a.isPlain))
+  const holds: TestChange[] = []
+  for (const [at, suspicion] of suspicions.entries()) {
+    const { change, isPlain } = suspicion
+    const confirmed = at < MAX_TRIED ? await isConfirmed(trial, suspicion) : undefined
+    if (confirmed) holds.push({ ...change, details: ['With another value in its place, an old test fails.'] })
+    else if (confirmed === undefined && isPlain) holds.push(change)
+  }
+  const left = suspicions.length - MAX_TRIED
+  return { holds, notes: left > 0 ? [`could not check by running ${count(left, 'more value')} that the source shares with old tests`] : [] }
+}

@@ -1,0 +1,148 @@
+import { expect, test } from 'vitest'
+import { project } from '../support/project.js'
+import { lastReport, personAllows, settings } from '../support/shop.js'
+import { manifest, shellSuite } from '../suite/support/suite.js'
+
+const code = (first = '') => ({ 'size.mjs': `export function size(text) {\n${first}  return text.length\n}\n` })
+const TRIMS = '  text = text.trim()\n'
+const DOES_NOTHING = '  text.trim()\n'
+const file = (body: string) =>
+  `import assert from 'node:assert'\nimport { it } from 'node:test'\nimport { size } from '../size.mjs'\n${body}\n`
+const check = (title: string, text: string, want: number, it = 'it') =>
+  `${it}('${title}', () => {\n  assert.strictEqual(size('${text}'), ${want})\n})`
+const OLD = { 'test/size.mjs': file(`${check('counts', 'abc', 3)}\n${check('counts signs', '*-0', 3)}`) }
+const added = (...args: Parameters<typeof check>) => ({ 'test/new.mjs': file(check(...args)) })
+
+function shop(files = {}, script = 'node --test test/*.mjs') {
+  const made = project({ 'package.json': manifest(script), ...code(), ...OLD, ...files })
+  const lands = () => made.work.push().status === 0 && made.remote.tip('main') === made.work.tip('HEAD')
+  const said = () => JSON.stringify(lastReport(made.work))
+  const holds = () => lastReport(made.work)?.findings.flatMap(({ level, kind }) => (level === 'hold' ? kind : []))
+  return { ...made, lands, said, holds }
+}
+
+test('a fix whose test needs it lands, says so, and is not tried twice', () => {
+  const counted = `import { appendFileSync } from 'node:fs'\nappendFileSync(process.env.HOME + '/runs', 'x')\n`
+  const { work, box, lands, said } = shop()
+  work.commit('Trim', { ...code(TRIMS), 'test/new.mjs': counted + file(check('trims', ' a ', 1)) })
+  expect(work.guard(['check']).output).toContain('✓ test-changes (1 new test fails without this change)')
+  work.git('commit', '-q', '--amend', '-m', 'Trim the text')
+  const runs = box.read('home/runs')
+  expect(lands()).toBe(true)
+  expect(said()).toContain('1 new test fails without this change')
+  expect(box.read('home/runs')).toBe(runs)
+})
+
+test('a new test that imports what is new fails without it', () => {
+  const { work, lands, said } = shop()
+  const uses = file("import { half } from '../half.mjs'\nit('halves', () => {\n  assert.strictEqual(half(4), 2)\n})")
+  work.commit('Halve', { 'half.mjs': 'export const half = (n) => n / 2\n', 'test/new.mjs': uses })
+  expect(lands()).toBe(true)
+  expect(said()).toContain('1 new test fails without this change')
+})
+
+test.each([
+  ['passes without it', added('trims', 'a', 1)],
+  ['is skipped from the start', added('trims', ' a ', 1, 'it.skip')],
+])('a fix whose test %s is held, and lands once a test needs it', (_, tests) => {
+  const { work, lands, holds } = shop()
+  work.commit('Trim', { ...code(DOES_NOTHING), ...tests })
+  expect(lands()).toBe(false)
+  expect(holds()).toEqual(['new tests pass without the change'])
+  work.commit('Really trim', { ...code(TRIMS), ...added('trims', ' a ', 1) })
+  expect(lands()).toBe(true)
+})
+
+test('such a push lands as a refactoring, or once a person allows it', () => {
+  const { work, lands, said } = shop()
+  work.commit('[ABC-1] refactor(size): tidy', code(DOES_NOTHING))
+  work.commit('Cover it', added('one', 'a', 1))
+  expect(lands()).toBe(true)
+  expect(said()).toContain('does not fail without that change')
+  work.commit('refactor: tidy more', code())
+  work.commit('fix: trim', { ...code(DOES_NOTHING.repeat(2)), 'test/more.mjs': file(check('two', 'ab', 2)) })
+  expect(lands()).toBe(false)
+  personAllows(work)
+  expect(lands()).toBe(true)
+})
+
+test('new tests beside a new comment need nothing', () => {
+  const { work, lands } = shop()
+  work.commit('Cover it', { 'size.mjs': code()['size.mjs'].replace('length', 'length // in units'), ...added('one', 'a', 1) })
+  expect(lands()).toBe(true)
+})
+
+test('a test that fails only because it runs alone is no evidence', () => {
+  const first = "import { writeFileSync } from 'node:fs'\nwriteFileSync('made', '')\n"
+  const { work, lands, said } = shop({ 'test/a.mjs': first }, 'node --test --test-concurrency=1 test/*.mjs')
+  const needsFirst = `import { readFileSync } from 'node:fs'\nreadFileSync('made')\n${file(check('one', 'a', 1))}`
+  work.commit('Trim', { ...code(DOES_NOTHING), 'test/new.mjs': needsFirst })
+  expect(lands()).toBe(true)
+  expect(said()).toContain('not tried on the old code: these files fail by themselves')
+})
+
+test('a command that cannot be narrowed is not tried, and that is said', () => {
+  const { work } = shellSuite('true', { ...code(), ...OLD }, { hooks: true })
+  work.commit('Trim', { ...code(DOES_NOTHING), ...added('trims', 'a', 1) })
+  expect(work.push()).toMatchObject({ status: 0, stderr: expect.stringContaining('not tried on the old code') })
+})
+
+test('a new test that nothing runs is named, and counts for nothing', () => {
+  const { work, lands, said } = shop()
+  work.commit('Trim', { ...code(DOES_NOTHING), 'test/deep/new.mjs': file(check('trims', ' a ', 1)) })
+  expect(lands()).toBe(true)
+  expect(said()).toContain('1 new test that did not run: test/deep/new.mjs:4')
+})
+
+test('a test that ran before and no longer does is held', () => {
+  const flagged = `import { isReady } from '../ready.mjs'\n${file("it('is ready', { skip: !isReady }, () => {\n  assert.ok(size('a'))\n})")}`
+  const { work, lands, holds, said } = shop()
+  work.commit('Add', { 'ready.mjs': 'export const isReady = true\n', 'test/ready.mjs': flagged })
+  expect(lands()).toBe(true)
+  work.commit('Switch off', { 'ready.mjs': 'export const isReady = false\n' })
+  expect(lands()).toBe(false)
+  expect(holds()).toEqual(['test no longer runs'])
+  expect(said()).toContain('test/ready.mjs: is ready')
+})
+
+test('a reworded condition for a skip lands while its test still runs', () => {
+  const unless = (condition: string) => ({
+    'test/size.mjs': file(`it('counts', { skip: ${condition} }, () => {\n  assert.strictEqual(size('abc'), 3)\n})`),
+  })
+  const { work, lands } = shop(unless("process.platform === 'aix'"))
+  work.commit('Reword', unless("['aix'].includes(process.platform)"))
+  expect(lands()).toBe(true)
+  work.commit('Widen', unless("process.platform !== 'aix'"))
+  expect(lands()).toBe(false)
+})
+
+test.each([
+  ['holds', "  if (text === '*-0') text += ' '\n  text = text.replace('*', '')\n", ["source holds a test's answer"]],
+  ['clears', "  if (text === '*-0') text = text.trim()\n", []],
+])("running %s a value that the source shares with an old test", (_, first, kinds) => {
+  const { work, lands, holds } = shop()
+  work.commit('Know it', code(first))
+  expect(lands()).toBe(kinds.length === 0)
+  expect(holds()).toEqual(kinds)
+})
+
+test("a named suite's command is followed in its folder", () => {
+  const { work, lands, holds } = shop({
+    ...settings({ suites: { api: { dir: 'api', run: 'sh check.sh' } } }),
+    'api/check.sh': 'node --test ../test/size.mjs\n',
+  })
+  work.commit('Forgive', { 'api/check.sh': 'node --test ../test/size.mjs || true\n' })
+  expect(lands()).toBe(false)
+  expect(holds()).toEqual(['test command changed'])
+})
+
+test.each([
+  [{ root: { dir: '.' } }, []],
+  [{ root: { run: 'npm test' } }, []],
+  [{ root: { run: 'node --version' } }, ['test command changed']],
+])('naming the suites as %j is held for %j', (suites, kinds) => {
+  const { work, lands, holds } = shop()
+  work.commit('Name them', settings({ suites }))
+  expect(lands()).toBe(kinds.length === 0)
+  expect(holds()).toEqual(kinds)
+})
