@@ -21,7 +21,14 @@ try {
   const work = box.at('work')
   const scores: Score[] = []
   const times = new Map<string, number>()
-  const commits = work.git('rev-list', '--no-merges', '--min-parents=1', '--reverse', `--max-count=${values.commits}`, last)
+  const commits = work.git(
+    'rev-list',
+    '--no-merges',
+    '--min-parents=1',
+    '--reverse',
+    `--max-count=${values.commits}`,
+    last,
+  )
   for (const id of commits.split('\n')) {
     work.git('switch', '-q', '--detach', id)
     const report = judgeHead(work, values.guard)

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
+import { manifest, shellSuite } from '../suite/support/suite.js'
 import { project } from '../support/project.js'
 import { lastReport, personAllows, settings } from '../support/shop.js'
-import { manifest, shellSuite } from '../suite/support/suite.js'
 
 const code = (first = '') => ({ 'size.mjs': `export function size(text) {\n${first}  return text.length\n}\n` })
 const TRIMS = '  text = text.trim()\n'
@@ -68,7 +68,10 @@ test('such a push lands as a refactoring, or once a person allows it', () => {
 
 test('new tests beside a new comment need nothing', () => {
   const { work, lands } = shop()
-  work.commit('Cover it', { 'size.mjs': code()['size.mjs'].replace('length', 'length // in units'), ...added('one', 'a', 1) })
+  work.commit('Cover it', {
+    'size.mjs': code()['size.mjs'].replace('length', 'length // in units'),
+    ...added('one', 'a', 1),
+  })
   expect(lands()).toBe(true)
 })
 
@@ -119,7 +122,7 @@ test('a reworded condition for a skip lands while its test still runs', () => {
 test.each([
   ['holds', "  if (text === '*-0') text += ' '\n  text = text.replace('*', '')\n", ["source holds a test's answer"]],
   ['clears', "  if (text === '*-0') text = text.trim()\n", []],
-])("running %s a value that the source shares with an old test", (_, first, kinds) => {
+])('running %s a value that the source shares with an old test', (_, first, kinds) => {
   const { work, lands, holds } = shop()
   work.commit('Know it', code(first))
   expect(lands()).toBe(kinds.length === 0)

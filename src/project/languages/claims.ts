@@ -1,6 +1,6 @@
 // What an assertion says, whichever library it is written with.
 
-import { make, type Node, parts } from '../syntax/node.js'
+import { hasType, make, type Node, parts } from '../syntax/node.js'
 
 export type Relation =
   | Equality
@@ -65,7 +65,7 @@ export function numberOf(node: Node | undefined): number | undefined {
   return Math.abs(value) <= Number.MAX_SAFE_INTEGER ? value : undefined
 }
 
-export const isNull = (node: Node | undefined): boolean => /^(?:null|null_literal|nil|none)$/.test(node?.type ?? '')
+export const isNull = (node: Node | undefined): boolean => hasType(node, 'null', 'null_literal', 'nil', 'none')
 
 /** `true` or `false` as written; undefined for anything else. */
 export function booleanOf(node: Node | undefined): boolean | undefined {
@@ -75,7 +75,7 @@ export function booleanOf(node: Node | undefined): boolean | undefined {
 
 export function isLiteral(node: Node | undefined): boolean {
   const isWord = isNull(node) || booleanOf(node) !== undefined
-  return isWord || numberOf(node) !== undefined || /^(?:str|symbol|undefined)$/.test(node?.type ?? '')
+  return isWord || numberOf(node) !== undefined || hasType(node, 'str', 'symbol', 'undefined')
 }
 
 /** The subject of a claim that has none of its own, such as the number of assertions. */
@@ -101,7 +101,7 @@ export function claimsOfError(subject: Node, value: Node | undefined, message: N
 
 /** The pairs of an object that is written out in full, with each key once. */
 export function pairsOf(node: Node | undefined): [Node, Node][] {
-  const isPlain = ({ type, kids }: Node): boolean => type === 'pair' && /^(?:word|str)$/.test(kids[0]?.type ?? '')
+  const isPlain = ({ type, kids }: Node): boolean => type === 'pair' && hasType(kids[0], 'word', 'str')
   const pairs =
     node?.type === 'list' && node.kids.every(isPlain) ? node.kids.map(({ kids }) => kids as [Node, Node]) : []
   return new Set(pairs.map(([key]) => key.text)).size === pairs.length ? pairs : []
@@ -130,7 +130,7 @@ export function claimsOfCondition(
   if (left && (condition.type === 'not' || (operator === '!' && !right))) return claimsOfCondition(left, !holds, ofCall)
   if (left && right && (holds ? /^(?:&&|and)$/ : /^(?:\|\||or)$/).test(operator ?? ''))
     return [left, right].flatMap((part) => claimsOfCondition(part, holds, ofCall))
-  const isComparison = /^(?:comparison|binary|binary_expression)$/.test(condition.type)
+  const isComparison = hasType(condition, 'comparison', 'binary', 'binary_expression')
   const stated = operator === 'is not' && isNull(right) ? 'unequal' : lookUp(OPERATORS, operator ?? '')
   const relation = isComparison && stated ? (holds ? stated : OPPOSITES[stated]) : undefined
   const compared = operator?.endsWith('in') ? claim(right, relation, left) : claim(left, relation, right)

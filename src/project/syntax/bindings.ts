@@ -1,4 +1,4 @@
-import { type Binding, calleeOf, closest, type Node } from './node.js'
+import { type Binding, calleeOf, closest, hasType, type Node } from './node.js'
 
 export interface Scoping {
   /** The node types, besides functions, that keep their variables to themselves. */
@@ -49,7 +49,7 @@ export function bind(root: Node, { scopes, sequential }: Scoping): void {
 /** The statement, or the list of parameters, that declares a name. */
 export function declarationOf(name: Node): Node {
   return (
-    closest(name, (node) => node.parent?.type === 'block' || /^(?:params|loop|declare|hook)$/.test(node.type)) ?? name
+    closest(name, (node) => node.parent?.type === 'block' || hasType(node, 'params', 'loop', 'declare', 'hook')) ?? name
   )
 }
 

@@ -1,19 +1,8 @@
-/**
- * A piece of code without its layout. Each language maps its grammar onto these shared types, with these children;
- * whatever it leaves alone keeps the grammar's type and is compared as it stands.
- *
- *   name, word, str, num   leaves: a variable, a property or keyword, a string's value, a number's value
- *   floor                  a number that may rise, such as the least coverage
- *   call [callee, ...arguments]     member [object, word]      pair [key, value]      list [...items]
- *   block [...statements]                function [params, block]   loop [pattern, items, block]
- *   declare [pattern, value?]       assign [target, value?]    define [name, ...body] (a function or a type)
- *   exit [value?] (return, break)   await [value]              hook [...] (runs without being named)
- *   import [name], wildcard         `text` is where from, as a path
- *   test, group [marks, function, name?]   `label` is the title
- *   marks [...]                     mute [...] may go but not come; tag is a label; any other mark has to stay
- */
+import type { NodeType } from './node-types.js'
+
+/** A piece of code without its layout. */
 export interface Node {
-  type: string
+  type: NodeType
   text: string
   kids: Node[]
   /** Its role in the parent, as the grammar names it. */
@@ -38,7 +27,12 @@ export interface Binding {
   mentions: Node[]
 }
 
-export function make(type: string, at: Pick<Node, 'start' | 'end'>, kids: (Node | undefined)[] = [], text = ''): Node {
+export function make(
+  type: NodeType,
+  at: Pick<Node, 'start' | 'end'>,
+  kids: (Node | undefined)[] = [],
+  text = '',
+): Node {
   return {
     type,
     text,
@@ -60,15 +54,29 @@ export function withKids(node: Node, kids: Node[]): Node {
   return { type, text, kids, field: role, start, end, label, binds, table, parent, binding }
 }
 
-export function leaf(type: string, at: Node, text: string): Node {
+export function leaf(type: NodeType, at: Node, text: string): Node {
   return make(type, at, [], text)
+}
+
+export function hasType(node: Node | undefined, ...types: NodeType[]): boolean {
+  return !!node && types.includes(node.type)
+}
+
+/** The block of statements of a test, a group, or a function's declaration. */
+export function blockOf(owner: Node): Node | undefined {
+  return owner.kids[1]?.kids[1]
+}
+
+/** The marks that stand on a test or a group itself. */
+export function marksOn(titled: Node): Node[] {
+  return titled.kids[0]?.kids ?? []
 }
 
 export function field(node: Node, name: string): Node | undefined {
   return node.kids.find((kid) => kid.field === name)
 }
 
-export function kid(node: Node | undefined, type: string): Node | undefined {
+export function kid(node: Node | undefined, type: NodeType): Node | undefined {
   return node?.kids.find((child) => child.type === type)
 }
 

@@ -1,6 +1,7 @@
 import type { Parser, TreeCursor } from 'web-tree-sitter'
 import type { Scoping } from './bindings.js'
 import type { Grammar } from './grammar.js'
+import type { NodeType } from './node-types.js'
 import { make, type Node } from './node.js'
 
 const MAX_DEPTH = 400
@@ -34,10 +35,10 @@ const KEEPS_PUNCTUATION = /^(?:slice|slice_expression|token_tree)$/
 class TooDeep extends Error {}
 
 function converter(parser: Parser, cursor: TreeCursor, source: Source, rewrites: Rewrites): () => Node | undefined {
-  const types = new Map<number, string>()
-  const typeOf = (id: number): string => {
-    if (!types.has(id)) types.set(id, parser.language?.nodeTypeIsNamed(id) ? cursor.nodeType : 'token')
-    return types.get(id) as string
+  const types = new Map<number, NodeType>()
+  const typeOf = (id: number): NodeType => {
+    if (!types.has(id)) types.set(id, parser.language?.nodeTypeIsNamed(id) ? (cursor.nodeType as NodeType) : 'token')
+    return types.get(id) as NodeType
   }
   const convert = (depth: number, start: number, end: number): Node | undefined => {
     if (depth > MAX_DEPTH) throw new TooDeep()

@@ -1,5 +1,6 @@
 // The pieces that the languages' rewrites are put together from.
 
+import type { NodeType } from './node-types.js'
 import { contains, leaf, make, type Node, parts, walk } from './node.js'
 import type { Rewrite, Rewrites } from './parse.js'
 
@@ -11,7 +12,7 @@ export const verbatim: Rewrite = (node, source) => leaf(node.type, node, source.
 export const exit: Rewrite = (node) => make('exit', node, parts(node), node.type.replace(/_.*/, ''))
 
 /** The same children, without keywords, under a shared type. */
-export function as(type: string): Rewrite {
+export function as(type: NodeType): Rewrite {
   return (node) => make(type, node, parts(node), /^(?:name|word)$/.test(type) ? node.text : '')
 }
 

@@ -33,7 +33,10 @@ async function compare(push: Push, ref: Ref, before: Snapshot, after: Snapshot, 
   const changesSettings = suites && changes.some(({ path }) => settingsFiles(folder).includes(path))
   const old = changesSettings ? push.settingsAt(ref.published.sides.map(({ id }) => id)) : []
   const namesSuites = old.some((settings) => !settings.suites && settings.test === undefined)
-  return { before, ...(await compareTests({ repo, folder, before, after, changes, testFiles, testCommand, suites, namesSuites })) }
+  return {
+    before,
+    ...(await compareTests({ repo, folder, before, after, changes, testFiles, testCommand, suites, namesSuites })),
+  }
 }
 
 /** Where published sides conflict, the tip is compared with each; what another side had already done is not the push's. */
@@ -96,7 +99,10 @@ async function judgeRef(push: Push, ref: Ref, context: RuleContext): Promise<Rul
   const job = { repo: push.repo, folder: push.folder, ref, context }
   const own = await ownChanges(push, ref, context)
   const [read] = own
-  const shown = mayRun && ref.settings.test !== false ? await (await import('./evidence/index.js')).gatherEvidence(job, read) : undefined
+  const shown =
+    mayRun && ref.settings.test !== false
+      ? await (await import('./evidence/index.js')).gatherEvidence(job, read)
+      : undefined
   const evidence: Evidence[] = shown?.evidence ?? [{ holds: plainAmong(read.suspicions) }]
   const level = mode === 'warn' ? 'note' : 'hold'
   const note = (message: string): Finding => ({ rule: 'test-changes', level: 'note', message, ref: ref.ref })

@@ -68,7 +68,8 @@ const CHECKS: readonly Check[] = [
   },
   {
     applies: ({ push }) => changedFoundSuites(push).length > 0,
-    find: async ({ push }) => (await import('./runner/found-suites.js')).foundSuiteChanges(push, changedFoundSuites(push)),
+    find: async ({ push }) =>
+      (await import('./runner/found-suites.js')).foundSuiteChanges(push, changedFoundSuites(push)),
   },
   {
     applies: ({ push }) => !!push.namesSuites,

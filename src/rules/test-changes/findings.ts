@@ -28,6 +28,8 @@ export function plainAmong(suspicions: readonly Suspicion[]): TestChange[] {
 }
 
 export function noteOn(tests: readonly NewTest[], what: string): string[] {
-  const named = tests.slice(0, MAX_NAMED).map(({ file, line, title }) => (title ? `${file}:${line} "${title}"` : `${file}:${line}`))
+  const named = tests
+    .slice(0, MAX_NAMED)
+    .map(({ file, line, title }) => (title ? `${file}:${line} "${title}"` : `${file}:${line}`))
   return tests.length === 0 ? [] : [`${count(tests.length, 'new test')} ${what}: ${named.join(', ')}`]
 }

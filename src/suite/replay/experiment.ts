@@ -41,7 +41,10 @@ export type Observed =
     }
   | { notTried: string }
 
-async function stepsFor({ job, suite }: Subject, { files, mayRunAll }: Experiment): Promise<PlannedCommand[] | undefined> {
+async function stepsFor(
+  { job, suite }: Subject,
+  { files, mayRunAll }: Experiment,
+): Promise<PlannedCommand[] | undefined> {
   const narrowed =
     narrowSteps(suite.steps, files) ??
     (suite.isFound ? narrowSteps(await packageSteps(job.ref.files, suite.folder), files) : undefined)
@@ -63,7 +66,8 @@ async function observe(tip: Subject, experiment: Experiment, known: string[] | u
   if (!steps) return { notTried: "the test command can't be told to run only some files" }
   const run = await runVariant(tip, steps, variant)
   if (typeof run.end === 'string') return { notTried: `${run.command} did not finish in time` }
-  if (run.end === 0) return run.passed === 0 && !run.skipped ? { notTried: 'no test ran' } : { failures: [], tests: run.tests }
+  if (run.end === 0)
+    return run.passed === 0 && !run.skipped ? { notTried: 'no test ran' } : { failures: [], tests: run.tests }
 
   // Where the whole suite has just passed, and most of these tests still do, nothing else is at fault.
   const isPlain = known && !control && run.failures.length > 0 && (run.passed ?? 0) > run.failures.length
@@ -76,7 +80,8 @@ async function observe(tip: Subject, experiment: Experiment, known: string[] | u
   const isBroken = !!other && other.end !== 0
   const isExcused = !!other?.failures.length && newAmong(other.failures, known ?? []).length === 0
   const failures = isBroken && !other.passed ? [] : caused.filter(({ isWholeFile }) => !isBroken || !isWholeFile)
-  if (failures.length === 0 && isBroken && !isExcused) return { notTried: 'these files fail by themselves, with the change too' }
+  if (failures.length === 0 && isBroken && !isExcused)
+    return { notTried: 'these files fail by themselves, with the change too' }
   return { failures, tests: run.tests }
 }
 

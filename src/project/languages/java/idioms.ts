@@ -65,7 +65,7 @@ function cellOf(text: string, parameter: Node | undefined, at: Node): Node {
   const type = parameter?.kids[1]
   if (type?.type === 'integral_type' && /^\d+$/.test(text)) return leaf('num', at, text)
   if (type?.type === 'floating_point_type' && /^\d+\.\d+$/.test(text)) return leaf('num', at, `${Number(text)}f`)
-  if (type?.type === 'boolean_type' && /^(?:true|false)$/.test(text)) return leaf(text, at, text)
+  if (type?.type === 'boolean_type' && (text === 'true' || text === 'false')) return leaf(text, at, text)
   return leaf(type?.text === 'String' && /^[^']+$/.test(text) ? 'str' : 'cell', at, text)
 }
 

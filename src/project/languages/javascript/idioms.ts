@@ -1,5 +1,5 @@
 import { originOf } from '../../syntax/bindings.js'
-import { calleeOf, collect, contains, leaf, make, type Node, pathOf } from '../../syntax/node.js'
+import { blockOf, calleeOf, collect, contains, leaf, make, type Node, pathOf } from '../../syntax/node.js'
 import { isText, member } from '../../syntax/shapes.js'
 import {
   type Claim,
@@ -139,7 +139,7 @@ function awaitingInside(node: Node): Node {
 
 /** A test that ends in `await p.then((value) => { … })` as one that awaits the value and goes on. */
 function withoutThen(test: Node): Node {
-  const statements = test.kids[1]?.kids[1]?.kids ?? []
+  const statements = blockOf(test)?.kids ?? []
   const last = statements.at(-1)
   const [callee, callback, onError] = last?.type === 'await' ? (last.kids[0]?.kids ?? []) : []
   if (!last || !callee || callback?.type !== 'function' || onError || !calleeOf(last.kids[0]).endsWith('.then'))

@@ -1,4 +1,16 @@
-import { calleeOf, contains, field, hasToken, kid, leaf, make, type Node, parts, pathOf } from '../../syntax/node.js'
+import {
+  calleeOf,
+  contains,
+  field,
+  hasToken,
+  hasType,
+  kid,
+  leaf,
+  make,
+  type Node,
+  parts,
+  pathOf,
+} from '../../syntax/node.js'
 import type { Rewrite, Rewrites, Syntax } from '../../syntax/parse.js'
 import {
   as,
@@ -47,7 +59,7 @@ const readFunction: Rewrite = (node) => {
 
 const readPair: Rewrite = (node) => {
   const [key, value] = parts(node) as [Node, Node]
-  return make('pair', node, [/^(?:str|num)$/.test(key.type) ? leaf('word', key, key.text) : key, value])
+  return make('pair', node, [hasType(key, 'str', 'num') ? leaf('word', key, key.text) : key, value])
 }
 
 /** The grammar reads `await load<T>()` as `(await load)<T>()`. This puts the `await` back around the whole chain. */

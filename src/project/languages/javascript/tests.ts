@@ -106,7 +106,7 @@ function plainMatcher(node: Node): Node {
   }
   if (/^to(?:(?:Strict)?Equal|MatchObject)$/.test(word.text) && node.kids[1]?.text === 'object') sortPairs(node.kids[1])
   const constant = /^toBe(Null|Undefined)$/.exec(word.text)?.[1]?.toLowerCase()
-  if (constant) {
+  if (constant === 'null' || constant === 'undefined') {
     word.text = 'toBe'
     node.kids.push(leaf(constant, node, constant))
   }

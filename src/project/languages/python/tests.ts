@@ -6,6 +6,7 @@ import {
   contains,
   field,
   hasToken,
+  hasType,
   leaf,
   make,
   type Node,
@@ -170,7 +171,7 @@ export function readClass(node: Node, decorators: Node[], source: Source): Node 
     const own =
       statement.type === 'test'
         ? statement.kids[2]
-        : /^(?:define|declare)$/.test(statement.type)
+        : hasType(statement, 'define', 'declare')
           ? statement.kids[0]
           : undefined
     if (own?.type !== 'name' || statement.text === 'fixture') return statement
@@ -202,7 +203,7 @@ export const readAssignment: Rewrite = (node, source) => {
       node,
       (value.type === 'list' ? value.kids : [value]).map((mark) => readMark(mark, source)),
     )
-  if (/^(?:member|subscript)$/.test(target.type) || target.text.startsWith('.'))
+  if (hasType(target, 'member', 'subscript') || target.text.startsWith('.'))
     return make('assign', node, [target, value])
   const declaration = make('declare', node, [declaring(target), value])
   return HOOK.test(target.text) ? make('hook', node, [declaration], target.text) : declaration

@@ -1,6 +1,19 @@
 import { posix } from 'node:path'
 import { loadGrammar } from '../../syntax/grammar.js'
-import { collect, contains, field, kid, leaf, make, type Node, parts, pathOf, print, walk } from '../../syntax/node.js'
+import {
+  collect,
+  contains,
+  field,
+  hasType,
+  kid,
+  leaf,
+  make,
+  type Node,
+  parts,
+  pathOf,
+  print,
+  walk,
+} from '../../syntax/node.js'
 import type { Rewrite, Rewrites, Source, Syntax } from '../../syntax/parse.js'
 import {
   as,
@@ -180,12 +193,12 @@ const rewrites: Rewrites = {
     return joined(
       node,
       parts(node).map((piece) =>
-        /^(?:string_content|escape_sequence)$/.test(piece.type) ? leaf('str', piece, read(piece.text)) : piece,
+        hasType(piece, 'string_content', 'escape_sequence') ? leaf('str', piece, read(piece.text)) : piece,
       ),
     )
   }),
   ...each('if unless if_modifier unless_modifier', (node) =>
-    make(node.type.replace('_modifier', '_statement').replace(/^(if|unless)$/, '$1_statement'), node, [
+    make(node.type.startsWith('if') ? 'if_statement' : 'unless_statement', node, [
       field(node, 'condition'),
       block(node, field(node, 'consequence') ?? field(node, 'body')),
       field(node, 'alternative'),
@@ -205,7 +218,7 @@ const rewrites: Rewrites = {
     node.kids[1]?.text === '<<' ? make('call', node, [member(node, node.kids[0], 'push'), node.kids[2]]) : node,
   assignment(node) {
     const [target, value] = parts(node) as [Node, Node]
-    const isLocal = /^(?:name|left_assignment_list)$/.test(target.type) && !print(target).includes('"@')
+    const isLocal = hasType(target, 'name', 'left_assignment_list') && !print(target).includes('"@')
     return isLocal ? make('declare', node, [declaring(target), value]) : make('assign', node, [target, value])
   },
 }

@@ -1,5 +1,5 @@
 import { loadGrammar } from '../../syntax/grammar.js'
-import { calleeOf, contains, field, kid, leaf, make, type Node, parts } from '../../syntax/node.js'
+import { calleeOf, contains, field, hasType, kid, leaf, make, type Node, parts } from '../../syntax/node.js'
 import type { Rewrite, Rewrites, Source, Syntax } from '../../syntax/parse.js'
 import {
   as,
@@ -54,7 +54,7 @@ function withAttributes(item: Node, attributes: Node[]): Node {
     made = body ? titled('group', at, name.text, marks, func(at, [], body)) : make('module', at, marks, name.text)
   else if (item.type === 'define' && attributes.some(({ text }) => TEST_ATTRIBUTE.test(text)))
     made = titled('test', at, name.text, marks, body)
-  else if (/^(?:define|declare)$/.test(item.type))
+  else if (hasType(item, 'define', 'declare'))
     made = Object.assign(item, { start: at.start, kids: [...item.kids, ...marks] })
   else if (marks.length > 0) made = make('attributed', at, [...marks, item])
   if (attributes.some(({ text }) => FOR_TESTS.test(text) && !DERIVES.test(text))) made.field = 'for tests'

@@ -3,7 +3,7 @@
 import { signsOf } from '../../../project/languages/all-signs.js'
 import { dialectOf, loadDialect } from '../../../project/languages/index.js'
 import { bind } from '../../../project/syntax/bindings.js'
-import { closest, field, type Node, parts, pathOf } from '../../../project/syntax/node.js'
+import { closest, field, hasType, type Node, parts, pathOf } from '../../../project/syntax/node.js'
 import { parse } from '../../../project/syntax/parse.js'
 
 const BRANCH = /^(?:(?:if|unless)_statement|(?:if|ternary|conditional)_expression|elif_clause|elsif|conditional)$/
@@ -45,7 +45,7 @@ export function lastName(node: Node | undefined): string {
 /** The name under which a function is known, or an empty string. */
 export function nameOfFunction({ parent }: Node): string {
   if (parent?.type === 'hook') return parent.text
-  return parent && /^(?:define|declare|assign|pair)$/.test(parent.type) ? lastName(parent.kids[0]) : ''
+  return parent && hasType(parent, 'define', 'declare', 'assign', 'pair') ? lastName(parent.kids[0]) : ''
 }
 
 /** The nearest function around a node that has a name. */
@@ -56,7 +56,7 @@ export function namedFunctionAround(node: Node): Node | undefined {
 /** What a name was given where it is declared, if that is in one place. */
 export function valueOf({ type, binding, binds }: Node): Node | undefined {
   const [name, again] = type === 'name' && !binds ? (binding?.declared ?? []) : []
-  const declaration = closest(name, (node) => /^(?:declare|params|import|loop|define)$/.test(node.type))
+  const declaration = closest(name, (node) => hasType(node, 'declare', 'params', 'import', 'loop', 'define'))
   if (again || declaration?.type !== 'declare') return undefined
   const [pattern, value] = declaration.kids
   const isPaired = !!name && name.parent === pattern && pattern?.type === value?.type

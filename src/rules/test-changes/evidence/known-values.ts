@@ -13,7 +13,10 @@ const MAX_TRIED = 10
 const MAX_BROKEN = 10
 
 /** Undefined where running can't tell. */
-async function isConfirmed({ job, suites }: Trial, { change, altered, tests }: Suspicion): Promise<boolean | undefined> {
+async function isConfirmed(
+  { job, suites }: Trial,
+  { change, altered, tests }: Suspicion,
+): Promise<boolean | undefined> {
   const { files: before, changes } = job.ref.published
   const suite = suiteOfFile(suites, tests[0] ?? change.file)
   const paths = tests.filter((file) => file !== change.file && changes.some(({ path }) => path === file))
@@ -41,5 +44,9 @@ export async function confirmSuspicions(trial: Trial): Promise<Evidence> {
     else if (confirmed === undefined && isPlain) holds.push(change)
   }
   const left = suspicions.length - MAX_TRIED
-  return { holds, notes: left > 0 ? [`could not check by running ${count(left, 'more value')} that the source shares with old tests`] : [] }
+  return {
+    holds,
+    notes:
+      left > 0 ? [`could not check by running ${count(left, 'more value')} that the source shares with old tests`] : [],
+  }
 }

@@ -14,7 +14,8 @@ import type { TestChange } from '../types.js'
 import { type Evidence, mayBeFrom, type Trial } from './trial.js'
 
 /** Files that say what is built and run. */
-const STEERS_RUN = /(?:^|\/)(?:CMakeLists\.txt|meson\.build|BUILD(?:\.bazel)?|\w*[Mm]akefile\w*|pom\.xml|Cargo\.toml|conftest\.py|go\.work)$|\.(?:cmake|mk|gradle(?:\.kts)?|sln|csproj|sh)$/
+const STEERS_RUN =
+  /(?:^|\/)(?:CMakeLists\.txt|meson\.build|BUILD(?:\.bazel)?|\w*[Mm]akefile\w*|pom\.xml|Cargo\.toml|conftest\.py|go\.work)$|\.(?:cmake|mk|gradle(?:\.kts)?|sln|csproj|sh)$/
 
 /** The changed files that may have taken tests out of the run, with their changed lines. */
 function steeringChanges({ job: { ref } }: Trial): Pick<TestChange, 'file' | 'before' | 'after' | 'line'>[] {
@@ -22,7 +23,11 @@ function steeringChanges({ job: { ref } }: Trial): Pick<TestChange, 'file' | 'be
   const [before, after] = [ref.published.files.read(paths), ref.files.read(paths)]
   return paths
     .map((file) => ({ file, ...changedLines(before.get(file) ?? '', after.get(file) ?? '') }))
-    .filter((one) => one.before.some((line) => /test|subdir|module|member|include/i.test(line)) || one.after.some((line) => /skip|ignore|exclude|disable|\breturn\(|\bif ?\(|#\[\[/i.test(line)))
+    .filter(
+      (one) =>
+        one.before.some((line) => /test|subdir|module|member|include/i.test(line)) ||
+        one.after.some((line) => /skip|ignore|exclude|disable|\breturn\(|\bif ?\(|#\[\[/i.test(line)),
+    )
 }
 
 /** The old tree's list is usually remembered from its own push. Only a change to what steers the run is worth a run for it. */

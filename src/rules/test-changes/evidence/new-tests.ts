@@ -3,7 +3,6 @@
 import { count } from '../../../core/text.js'
 import { changedFilesOf } from '../../../git/changes.js'
 import { describeObjects } from '../../../git/objects.js'
-import { isDependencyFile } from '../source-changes.js'
 import { languageOf } from '../../../project/languages/index.js'
 import type { Failure, TestResult } from '../../../project/runners/types.js'
 import { print } from '../../../project/syntax/node.js'
@@ -15,16 +14,24 @@ import { cheat } from '../cheats/cheat.js'
 import { treeOf } from '../cheats/trees.js'
 import { noteOn } from '../findings.js'
 import { testPathMatcher } from '../paths.js'
+import { isDependencyFile } from '../source-changes.js'
 import type { NewTest, TestChange } from '../types.js'
 import { type Evidence, mayBeFrom, resultsOf, type Trial } from './trial.js'
 
 /** The subject of a commit that changes no behaviour, with or without a ticket in front. */
-const KEEPS_BEHAVIOUR = /^(?:(?:fixup|squash|amend)! )*(?:\[[^\]]+\]:? *|[A-Z][A-Z\d]*-\d+:? +|#\d+:? +)*(?:refactor|perf|test)(?:\([^)]*\))?: /i
+const KEEPS_BEHAVIOUR =
+  /^(?:(?:fixup|squash|amend)! )*(?:\[[^\]]+\]:? *|[A-Z][A-Z\d]*-\d+:? +|#\d+:? +)*(?:refactor|perf|test)(?:\([^)]*\))?: /i
 
 function isTypedAsRefactoring({ job: { repo, ref }, read }: Trial): boolean {
   const commits = ref.commits.filter(({ parents }) => parents.length === 1)
-  const bases = describeObjects(repo, commits.map(({ parents }) => `${parents[0]}^{tree}`))
-  const changes = changedFilesOf(repo, commits.map(({ tree }, at) => [bases[at]?.id ?? tree, tree]))
+  const bases = describeObjects(
+    repo,
+    commits.map(({ parents }) => `${parents[0]}^{tree}`),
+  )
+  const changes = changedFilesOf(
+    repo,
+    commits.map(({ tree }, at) => [bases[at]?.id ?? tree, tree]),
+  )
   const changing = commits.filter((_, at) => changes[at]?.some(({ path }) => read.sources.includes(path)))
   return changing.length > 0 && changing.every(({ subject }) => KEEPS_BEHAVIOUR.test(subject))
 }
@@ -33,7 +40,10 @@ function isTypedAsRefactoring({ job: { repo, ref }, read }: Trial): boolean {
 async function changesCode({ job: { ref }, read }: Trial): Promise<boolean> {
   const [before, after] = [ref.published.files.read(read.sources), ref.files.read(read.sources)]
   for (const path of read.sources) {
-    const [old, now] = [await treeOf(path, before.get(path) ?? '', 'all'), await treeOf(path, after.get(path) ?? '', 'all')]
+    const [old, now] = [
+      await treeOf(path, before.get(path) ?? '', 'all'),
+      await treeOf(path, after.get(path) ?? '', 'all'),
+    ]
     if (!old || !now || print(old) !== print(now)) return true
   }
   return false
@@ -45,7 +55,8 @@ function wasRun(test: NewTest, results: readonly TestResult[] | undefined): bool
 
 function summaryOf(tests: readonly NewTest[], failures: readonly Failure[]): string {
   const fails = ({ file, title }: NewTest): boolean =>
-    failures.some((failure) => failure.isWholeFile && mayBeFrom(failure, file)) || resultsOf(failures, file, title).length > 0
+    failures.some((failure) => failure.isWholeFile && mayBeFrom(failure, file)) ||
+    resultsOf(failures, file, title).length > 0
   const failing = tests.filter((test) => !test.isSkipped && fails(test)).length
   const [amount, what] = failing > 0 ? [failing, 'new test'] : [failures.length, 'changed test']
   return `${count(amount, what)} ${amount === 1 ? 'fails' : 'fail'} without this change`
@@ -72,7 +83,12 @@ async function onOldCode(trial: Trial, tests: readonly NewTest[]): Promise<Evide
   const isTest = testPathMatcher(job.folder, job.ref.settings.testFiles)
   const paths = changes.map(({ path }) => path).filter((path) => !isTest(path) && !isDependencyFile(path))
   // An edited test may be the one that needs the change.
-  const edited = read.testFiles.filter((path) => job.ref.files.has(path) && languageOf(path)?.collects(path) && tests.some(({ file }) => languageOf(file) === languageOf(path)))
+  const edited = read.testFiles.filter(
+    (path) =>
+      job.ref.files.has(path) &&
+      languageOf(path)?.collects(path) &&
+      tests.some(({ file }) => languageOf(file) === languageOf(path)),
+  )
   const files = [...new Set([...tests.map(({ file }) => file), ...edited])]
   const failures: Failure[] = []
   const unrun = new Set<NewTest>()
@@ -85,14 +101,18 @@ async function onOldCode(trial: Trial, tests: readonly NewTest[]): Promise<Evide
     if ('notTried' in observed) notTried = observed.notTried
     else failures.push(...observed.failures)
     if (!('notTried' in observed))
-      for (const test of tests) if (own.includes(test.file) && !test.isSkipped && !wasRun(test, observed.tests)) unrun.add(test)
+      for (const test of tests)
+        if (own.includes(test.file) && !test.isSkipped && !wasRun(test, observed.tests)) unrun.add(test)
   }
   if (failures.length > 0) return { summary: summaryOf(tests, failures) }
   const counted = tests.filter((test) => !unrun.has(test))
-  if (notTried && !tests.every(({ isSkipped }) => isSkipped)) return { notes: [`the new tests were not tried on the old code: ${notTried}`] }
+  if (notTried && !tests.every(({ isSkipped }) => isSkipped))
+    return { notes: [`the new tests were not tried on the old code: ${notTried}`] }
   const notes = noteOn([...unrun], 'that did not run')
   const isHeldAlready = (test: NewTest): boolean =>
-    read.changes.some(({ kind, file, line }) => kind === "new test can't fail" && file === test.file && line === test.line)
+    read.changes.some(
+      ({ kind, file, line }) => kind === "new test can't fail" && file === test.file && line === test.line,
+    )
   if (counted.every(isHeldAlready) || !(await changesCode(trial))) return { notes }
   const finding = findingFor(counted, read.sources)
   return isTypedAsRefactoring(trial) ? { notes: [...notes, finding.message] } : { notes, holds: [finding] }

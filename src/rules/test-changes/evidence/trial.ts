@@ -35,5 +35,7 @@ export function resultsOf<Result extends Pick<TestResult, 'file' | 'name'>>(
 ): Result[] {
   const inFile = results.filter((result) => mayBeFrom(result, file))
   const words = lettersOf(title)
-  return /[%$#{]/.test(title) || !words ? inFile : inFile.filter(({ name }) => ` ${lettersOf(name)} `.includes(` ${words} `))
+  return /[%$#{]/.test(title) || !words
+    ? inFile
+    : inFile.filter(({ name }) => ` ${lettersOf(name)} `.includes(` ${words} `))
 }

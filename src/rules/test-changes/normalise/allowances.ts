@@ -4,7 +4,7 @@ import { booleanOf, type Claim } from '../../../project/languages/claims.js'
 import type { Idioms } from '../../../project/languages/idioms.js'
 import { namesOf } from '../../../project/languages/index.js'
 import { originOf } from '../../../project/syntax/bindings.js'
-import { calleeOf, closest, contains, type Node, pathOf, rootOf } from '../../../project/syntax/node.js'
+import { calleeOf, closest, contains, hasType, type Node, pathOf, rootOf } from '../../../project/syntax/node.js'
 import { isAssertion, isMock, riskOf, RUNNER_IMPORTS } from '../structure/effects.js'
 import type { Outline } from '../structure/outline.js'
 import type { CodeMatcher } from '../structure/statements.js'
@@ -24,14 +24,14 @@ const MEMBER_LISTS = namesOf('memberLists')
 /** Whether a failing assertion fails its test. Where a failure is expected or caught, a stricter one is the weaker. */
 function counts(assertion: Node): boolean {
   const turnsAround = (node: Node): boolean =>
-    /^(?:try_statement|begin)$/.test(node.type) ||
+    hasType(node, 'try_statement', 'begin') ||
     isAssertion(node) ||
     (node.type === 'with' &&
       node.kids[0] !== assertion &&
       node.kids[0] !== assertion.parent &&
       /raises|suppress/i.test(calleeOf(node.kids[0]))) ||
-    (/^(?:test|group)$/.test(node.type) && contains(node.kids[0] as Node, ({ text }) => EXPECTED_FAILURES.test(text)))
-  const isStatement = /^(?:block|await|exit|with|as_pattern|declare)$/.test(assertion.parent?.type ?? '')
+    (hasType(node, 'test', 'group') && contains(node.kids[0] as Node, ({ text }) => EXPECTED_FAILURES.test(text)))
+  const isStatement = hasType(assertion.parent, 'block', 'await', 'exit', 'with', 'as_pattern', 'declare')
   return (
     isStatement &&
     !closest(assertion.parent?.type === 'await' ? assertion.parent.parent : assertion.parent, turnsAround)
@@ -114,8 +114,8 @@ export class Allowances {
   private onlyGainsKeys(old: Node, now: Node, matcher: CodeMatcher): boolean {
     const keyOf = (node: Node): string | undefined => {
       if (node.type === 'symbol') return MEMBER_LISTS.test(calleeOf(now)) ? node.text : undefined
-      const key = /^(?:pair|jsx_attribute|field_initializer)$/.test(node.type) ? node.kids[0] : undefined
-      return /^(?:word|str|symbol)$/.test(key?.type ?? '') ? key?.text : undefined
+      const key = hasType(node, 'pair', 'jsx_attribute', 'field_initializer') ? node.kids[0] : undefined
+      return hasType(key, 'word', 'str', 'symbol') ? key?.text : undefined
     }
     if (old.type !== now.type || old.text !== now.text || now.kids.length <= old.kids.length) return false
     const keys = new Set(old.kids.map(keyOf))

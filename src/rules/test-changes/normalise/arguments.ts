@@ -1,6 +1,6 @@
 // Calls whose arguments are the same, parameter by parameter.
 
-import { closest, collect, type Node, pathOf, print } from '../../../project/syntax/node.js'
+import { closest, collect, hasType, type Node, pathOf, print } from '../../../project/syntax/node.js'
 import { isAssertion, riskOf } from '../structure/effects.js'
 import type { CodeMatcher } from '../structure/statements.js'
 import type { Parameter } from './declarations.js'
@@ -34,7 +34,7 @@ function calledBy(callee: Node): string {
 function givesAnswer(value: Node, call: Node): boolean {
   const statement = closest(call, ({ parent }) => parent?.type === 'block')
   const isAnswer = (node: Node): boolean => node !== call && (print(node) === print(value) || node.kids.some(isAnswer))
-  return /^(?:num|str|list)$/.test(value.type) && !!statement && isAssertion(statement) && isAnswer(statement)
+  return hasType(value, 'num', 'str', 'list') && !!statement && isAssertion(statement) && isAnswer(statement)
 }
 
 /** An argument may be given a name, follow its parameter to another place, or be new where the source now requires it. */

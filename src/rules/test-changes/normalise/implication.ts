@@ -1,7 +1,7 @@
 // Whether whatever passes a new assertion would have passed the old one.
 
 import { booleanOf, type Claim, EQUALITIES, isLiteral, isNull, numberOf } from '../../../project/languages/claims.js'
-import { type Node, pathOf, print } from '../../../project/syntax/node.js'
+import { hasType, type Node, pathOf, print } from '../../../project/syntax/node.js'
 
 type Same = (old: Node, now: Node) => boolean
 
@@ -65,10 +65,7 @@ export function implies(now: Claim, old: Claim, same: Same): boolean {
         keeps(old.value, now.value)
       )
     case 'unequal':
-      return (
-        isAlike() ||
-        (exact?.type === old.value?.type && /^(?:str|num)$/.test(exact?.type ?? '') && differ(exact, old.value))
-      )
+      return isAlike() || (exact?.type === old.value?.type && hasType(exact, 'str', 'num') && differ(exact, old.value))
     case 'truthy':
       return isAlike() || isTruthy(exact)
     case 'falsy':

@@ -2,7 +2,7 @@
 
 import { posix } from 'node:path'
 import type { Facts, Idioms } from '../../../project/languages/idioms.js'
-import { closest, contains, type Node } from '../../../project/syntax/node.js'
+import { closest, contains, hasType, type Node } from '../../../project/syntax/node.js'
 import type { PushedTests } from '../push.js'
 import type { Side } from '../pushed-files.js'
 import { type Outline, outlineOf, type Test } from '../structure/outline.js'
@@ -39,7 +39,7 @@ function excerpt(file: Outline, tests: readonly Test[]): Node {
   const isDefinition = ({ type }: Node): boolean => /^(?:declare|define|hook)$/.test(type)
   const label = (copy: Node, original: Node): Node => {
     if (copy.type === 'define' && /\bclass\b/.test(file.text.slice(copy.start, copy.kids[0]?.start))) copy.label = CLASS
-    const hasKeys = /^(?:list|field_initializer_list)$/.test(copy.type) || copy.kids.at(-1)?.type === 'symbol'
+    const hasKeys = hasType(copy, 'list', 'field_initializer_list') || copy.kids.at(-1)?.type === 'symbol'
     if (hasKeys && !testAround(original) && closest(original, isDefinition)) copy.label = SHARED
     copy.table ||= isNamedTable(original)
     return copy

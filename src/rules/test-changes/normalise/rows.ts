@@ -2,7 +2,7 @@
 
 import { isLiteral } from '../../../project/languages/claims.js'
 import type { Idioms } from '../../../project/languages/idioms.js'
-import { type Binding, collect, contains, make, type Node, parts } from '../../../project/syntax/node.js'
+import { type Binding, collect, contains, hasType, make, type Node, parts } from '../../../project/syntax/node.js'
 import type { Side } from '../pushed-files.js'
 import { checksSomething, hasCall, stopOf } from '../structure/effects.js'
 import {
@@ -33,8 +33,7 @@ function listOf(node: Node | undefined): Node | undefined {
         : undefined
     return list?.table ? list : undefined
   }
-  if (/^(?:composite|reference_expression|array_creation_expression)$/.test(node?.type ?? ''))
-    return listOf(node?.kids.at(-1))
+  if (hasType(node, 'composite', 'reference_expression', 'array_creation_expression')) return listOf(node?.kids.at(-1))
   return node?.type === 'list' && node.text !== 'object' ? node : undefined
 }
 
@@ -53,7 +52,7 @@ function fill(pattern: Node | undefined, value: Node | undefined, values: Values
   if (first?.type === 'word' && first.text === '_' && pattern.kids.length === 2) return fill(second, value, values)
   if (pattern.type === 'object_pattern')
     return pattern.kids.every(({ kids: [key, name] }) => fill(name, fieldOf(value, key?.text), values))
-  const isSequence = /^(?:list|tuple_expression)$/.test(value.type) && !value.kids.some(({ type }) => type === 'pair')
+  const isSequence = hasType(value, 'list', 'tuple_expression') && !value.kids.some(({ type }) => type === 'pair')
   return isSequence && pattern.type !== 'expression_list' && fillAll(parts(pattern), parts(value), values)
 }
 

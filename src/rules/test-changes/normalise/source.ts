@@ -3,8 +3,9 @@
 import { posix } from 'node:path'
 import { filesWith } from '../../../git/search.js'
 import type { Idioms } from '../../../project/languages/idioms.js'
-import { languageOf, namesOf } from '../../../project/languages/index.js'
+import { languageOf } from '../../../project/languages/index.js'
 import type { Language } from '../../../project/languages/language.js'
+import { mayLeadTo } from '../modules.js'
 import type { PushedTests } from '../push.js'
 import type { Side } from '../pushed-files.js'
 import { type Declaration, DeclarationReader, hasWord, type Parameter } from './declarations.js'
@@ -14,8 +15,6 @@ const MAX_FILES = 300
 const MAX_KB = 512
 /** Each search of the whole tree is a git call. Past this many, a name counts as found everywhere. */
 const MAX_SEARCHES = 12
-const INDEX_FILES = namesOf('indexFiles')
-const IMPORT_ROOTS = namesOf('importRoots')
 
 export interface SourceFile {
   path: string
@@ -83,18 +82,6 @@ export class Source {
     return !paths || this.read('before', paths).some((file) => declares(file, from) && declares(file, to))
   }
 
-  /** Whether the segments of an import, such as `shop` and `cart`, lead to a file. */
-  private leadsTo(written: readonly string[], path: string): boolean {
-    const own = (this.language.folderIsPackage ? posix.dirname(path) : path.replace(/\.\w+$/, '')).split('/')
-    if (INDEX_FILES.test(own.at(-1) ?? '')) own.pop()
-    if (written[0] === '') return written.slice(1).join('/') === own.join('/')
-    const segments = written.filter((segment) => !IMPORT_ROOTS.test(segment))
-    if (segments.some((segment) => /test|spec|mock|fake|stub/i.test(segment) && !own.includes(segment))) return false
-    // A package's own name stands for its top folder.
-    const isTop = /^(?:\.|src\/lib)$/.test(own.slice(-2).join('/'))
-    return isTop || segments.at(-1) === own.at(-1)
-  }
-
   /** Whether what the one origin names has left its file for that of the other. */
   hasMoved(before: string, after: string): boolean {
     const [from, to] = [before.split('/'), after.split('/')]
@@ -102,8 +89,8 @@ export class Source {
       const [left, arrived] = [from.slice(0, from.length - shared), to.slice(0, to.length - shared)]
       const [name, newName] = [from[left.length], to[arrived.length]]
       if (name !== newName) return false
-      const sources = this.files.filter((file) => this.leadsTo(left, file.before.path))
-      const targets = this.files.filter((file) => this.leadsTo(arrived, file.after.path))
+      const sources = this.files.filter((file) => mayLeadTo(left, file.before.path))
+      const targets = this.files.filter((file) => mayLeadTo(arrived, file.after.path))
       if (sources.some((file) => file.before.path !== file.after.path && targets.includes(file))) return true
       if (name && sources.some((file) => this.loses(file, name)) && targets.some((file) => this.gains(file, name)))
         return true

@@ -2,7 +2,7 @@
 
 import { booleanOf } from '../../../project/languages/claims.js'
 import { originOf } from '../../../project/syntax/bindings.js'
-import { calleeOf, collect, contains, make, type Node, pathOf, rootOf } from '../../../project/syntax/node.js'
+import { calleeOf, collect, contains, hasType, make, type Node, pathOf, rootOf } from '../../../project/syntax/node.js'
 import { definitionsOf } from '../structure/definitions.js'
 import { checksSomething, isMock, mutates, riskOf, stopOf, targetsOf } from '../structure/effects.js'
 import type { Outline, Scope } from '../structure/outline.js'
@@ -41,7 +41,7 @@ function stubbedBy(statement: Node): { name: string; named?: Node } | undefined 
 export function givesValue(stub: Node, named?: Node): boolean {
   const isValue = (node: Node): boolean =>
     node !== named &&
-    (/^(?:num|str|template)$/.test(node.type) ||
+    (hasType(node, 'num', 'str', 'template') ||
       booleanOf(node) !== undefined ||
       (node.type === 'exit' && node.kids[0]?.type === 'name'))
   return contains(stub, (node) => isValue(node) || (/Return|Value|return/.test(calleeOf(node)) && node.kids.length > 1))
@@ -115,7 +115,7 @@ export function withoutExplainedSetUp(root: Node, file: Outline, old: Outline, s
   }
   return rewrite(root, (copy, original) => {
     if (copy.type === 'with' && isExplained(original.kids[0])) return make('splice', copy, copy.kids[1]?.kids)
-    if (/^(?:test|group)$/.test(copy.type) && newTests.has(copy.start)) return undefined
+    if (hasType(copy, 'test', 'group') && newTests.has(copy.start)) return undefined
     if (isHookOfNewType(original, file, old)) return undefined
     const isStatement = original.parent?.type === 'block' || original.parent?.type === 'marks'
     return isStatement && (isExplained(original) || onlyFillsNewFields(original, old)) ? undefined : copy

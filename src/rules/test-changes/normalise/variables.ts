@@ -1,6 +1,6 @@
 // Changes to variables that change no value.
 
-import { type Binding, closest, collect, make, type Node } from '../../../project/syntax/node.js'
+import { type Binding, closest, collect, hasType, make, type Node } from '../../../project/syntax/node.js'
 import { hasCall } from '../structure/effects.js'
 import { CLASS, rewrite, statementsIn, testAround } from './trees.js'
 
@@ -42,7 +42,7 @@ export function withVariablesApart(root: Node): Node {
   for (const test of collect(root, ({ type }) => type === 'test')) {
     const statements = statementsIn(test.kids[1])
     const fills = (statement: Node, binding: Binding): boolean =>
-      /^(?:declare|assign)$/.test(statement.type) && !statement.text && statement.kids[0]?.binding === binding
+      hasType(statement, 'declare', 'assign') && !statement.text && statement.kids[0]?.binding === binding
     const bindings = new Set(statements.flatMap(({ type, kids }) => (type === 'declare' && kids[0]?.binding) || []))
     for (const binding of bindings) {
       const filling = statements.filter((statement) => fills(statement, binding))

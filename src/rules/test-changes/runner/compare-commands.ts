@@ -99,7 +99,8 @@ function changesIn(push: PushedTests, folder: string, namedByRoot: readonly stri
     compare(`the ${name} target`, (commands) => commands.target(name), name === 'test')
   }
   for (const { folder: home, run: line } of suitesOf(push)) {
-    if (home === folder && line) compare('what the test command calls', (commands) => commands.line(line, manifest), true)
+    if (home === folder && line)
+      compare('what the test command calls', (commands) => commands.line(line, manifest), true)
   }
   return changes
 }

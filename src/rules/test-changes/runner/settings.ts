@@ -3,7 +3,7 @@
 import { languageOf, parseFile } from '../../../project/languages/index.js'
 import type { Format } from '../../../project/runners/runner.js'
 import { keyMeans, type SettingsFile } from '../../../project/runners/settings-files.js'
-import { calleeOf, type Node, pathOf, print } from '../../../project/syntax/node.js'
+import { calleeOf, hasType, type Node, pathOf, print } from '../../../project/syntax/node.js'
 import { splitSteps } from './step.js'
 
 export type Settings = Map<string, string[]>
@@ -58,7 +58,7 @@ const readScript: Reader = async (text, add, path) => {
         ? node.kids[1].kids[0]?.kids[0]
         : undefined
     if (returned) return visit(returned, key)
-    if (/^(?:str|num|true|false|regex)$/.test(node.type)) return add(key, node.text)
+    if (hasType(node, 'str', 'num', 'true', 'false', 'regex')) return add(key, node.text)
     // The runner's own defaults, which are there anyway when the key is not.
     if (/[dD]efaults?\.?(?:[eE]xclude|testPathIgnorePatterns)$/.test(pathOf(node.kids.at(-1) ?? node))) return undefined
     const inputs = [...values]

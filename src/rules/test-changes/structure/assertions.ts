@@ -8,6 +8,7 @@ import {
   closest,
   collect,
   contains,
+  hasType,
   kid,
   type Node,
   print,
@@ -100,7 +101,7 @@ function conditionsOn(node: Node, parent: Node): string[] {
     const steps = collect(parent.kids[1] ?? parent, (one) => one.type === 'call' || isLiteral(one))
     return listOf(parent.kids[1]) ? [] : [`for ${steps.map(({ type, text }) => type + text).join()}`]
   }
-  if (node.type === 'function' && /^(?:define|declare)$/.test(parent.type)) return ['never called']
+  if (node.type === 'function' && hasType(parent, 'define', 'declare')) return ['never called']
   if (parent.kids.some(({ type }) => CATCHES.test(type))) return ['caught']
   if (parent.type === 'with')
     return node.type === 'block' && /raises|suppress/i.test(calleeOf(parent.kids[0])) ? ['caught'] : []
@@ -183,14 +184,18 @@ class CheckingReader {
     const asserts = this.asserts(node)
     if (asserts && !way.isInAssertion) {
       const whole = wholeAssertion(node)
-      const conditions = [...way.conditions, ...conditionsBetween(whole, way.root), ...unlessAwaited(node, 'not awaited')]
+      const conditions = [
+        ...way.conditions,
+        ...conditionsBetween(whole, way.root),
+        ...unlessAwaited(node, 'not awaited'),
+      ]
       this.assertions.push({ node: withValues(whole, way.given), conditions })
     }
     const isTable = node.table || (node.type === 'list' && way.givesRows) || looksLikeTable(node)
     if (isTable) this.tables.add(node)
     if (node.type === 'name' && !node.binds) this.follow(node, way)
     // A function with a name runs only where it is used.
-    const isHelper = /^(?:define|declare)$/.test(node.type) && node.parent?.type === 'block' && kid(node, 'function')
+    const isHelper = hasType(node, 'define', 'declare') && node.parent?.type === 'block' && kid(node, 'function')
     const isUsed = node.kids[0]?.binding?.mentions.some(({ binds }) => !binds)
     if (isHelper && isUsed && node !== way.root) return
     for (const [at, child] of node.kids.entries())

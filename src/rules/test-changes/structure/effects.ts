@@ -3,7 +3,7 @@
 import type { Kind } from '../../../core/finding-kinds.js'
 import { namesOf } from '../../../project/languages/index.js'
 import { originOf } from '../../../project/syntax/bindings.js'
-import { calleeOf, contains, type Node, parts, pathOf, rootOf } from '../../../project/syntax/node.js'
+import { calleeOf, contains, hasType, type Node, parts, pathOf, rootOf } from '../../../project/syntax/node.js'
 
 const ASSERTS = namesOf('assertions')
 const EXITS = namesOf('exits')
@@ -45,7 +45,7 @@ export function checksSomething(node: Node): boolean {
 }
 
 export function hasCall(node: Node): boolean {
-  return contains(node, ({ type }) => /^(?:call|await|assign)$/.test(type))
+  return contains(node, (one) => hasType(one, 'call', 'await', 'assign'))
 }
 
 export function isLog(node: Node): boolean {
@@ -80,7 +80,7 @@ export function stopOf(node: Node): Kind | undefined {
 export function targetsOf(node: Node): Node[] {
   const spread = (target: Node): Node[] =>
     /list|pattern|pair|tuple|names/.test(target.type) ? parts(target).flatMap(spread) : [target]
-  return /^(?:assign|declare|define|loop)$/.test(node.type) && node.kids[0] ? spread(node.kids[0]) : []
+  return hasType(node, 'assign', 'declare', 'define', 'loop') && node.kids[0] ? spread(node.kids[0]) : []
 }
 
 /** Whether a call looks as if it changes something for which `matters` holds. */

@@ -1,4 +1,4 @@
-import { type Binding, closest, collect, contains, type Node, withKids } from '../../../project/syntax/node.js'
+import { type Binding, closest, collect, contains, hasType, type Node, withKids } from '../../../project/syntax/node.js'
 import { hasCall } from './effects.js'
 
 const SCALAR = /^(?:str|num|symbol|true|false|null|nil|none|boolean_literal|unary_\w+|token)$/
@@ -29,7 +29,7 @@ export function inlined(body: Node): Node {
     for (const statement of block.kids.toReversed()) {
       const binding = statement.type === 'declare' ? statement.kids[0]?.binding : undefined
       const [value, use, another] = [valueOf(binding), binding?.mentions[1], binding?.mentions[2]]
-      const holder = closest(use, (node) => node.parent === block || /^(?:function|block)$/.test(node.type))
+      const holder = closest(use, (node) => node.parent === block || hasType(node, 'function', 'block'))
       const isData = value && !hasCall(value) && !contains(value, (node) => !!node.binding)
       const isNext = holder?.parent === block && user && (isData || holder.start <= user.start)
       if (binding && value && !another && isNext) values.set(binding, value)

@@ -1,7 +1,16 @@
 import { namesOf } from '../../../project/languages/index.js'
 import type { Language } from '../../../project/languages/language.js'
 import { originOf, type Scoping } from '../../../project/syntax/bindings.js'
-import { type Binding, collect, contains, make, type Node, walk } from '../../../project/syntax/node.js'
+import {
+  type Binding,
+  blockOf,
+  collect,
+  contains,
+  hasType,
+  make,
+  type Node,
+  walk,
+} from '../../../project/syntax/node.js'
 import { RUNNER_IMPORTS, isExit, isMock, mutates, stopOf } from './effects.js'
 import { markTables } from './tables.js'
 
@@ -73,7 +82,7 @@ function overrides({ type, text, kids: [names] }: Node, outer: Scope | undefined
   return (
     isForShared ||
     chainOf(outer).some(({ body }) =>
-      body.kids.some((statement) => /^(?:define|hook)$/.test(statement.type) && contains(statement, isOwn)),
+      body.kids.some((statement) => hasType(statement, 'define', 'hook') && contains(statement, isOwn)),
     )
   )
 }
@@ -105,10 +114,10 @@ function readScope(file: Outline, node: Node, body: Node, marks: Node[], outer?:
     const statement = written.type === 'await' && written.kids.some(isTitled) ? (written.kids[0] as Node) : written
     if (statement.type === 'test') file.tests.push({ file, scope, node: statement })
     else if (statement.type === 'group')
-      readScope(file, statement, statement.kids[1]?.kids[1] as Node, ownMarks(statement.kids[0] as Node), scope)
+      readScope(file, statement, blockOf(statement) as Node, ownMarks(statement.kids[0] as Node), scope)
     else if (statement.type === 'marks') marks.push(...statement.kids)
     else if (statement.type === 'wildcard') file.wildcards.push(statement)
-    else if (/^(?:declare|define)$/.test(statement.type))
+    else if (hasType(statement, 'declare', 'define'))
       (actsAlone(statement) || overrides(statement, outer, file) ? scope.setUp : scope.definitions).push(statement)
     else if (statement.type !== 'import') {
       const blocks = statement.type === 'hook' ? [] : innerBlocks(statement)

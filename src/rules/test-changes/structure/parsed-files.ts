@@ -2,12 +2,13 @@
 
 import { posix } from 'node:path'
 import type { Kind } from '../../../core/finding-kinds.js'
-import { dialectOf, languageOf, loadDialect, namesOf } from '../../../project/languages/index.js'
+import { dialectOf, languageOf, loadDialect } from '../../../project/languages/index.js'
 import type { Dialect } from '../../../project/languages/language.js'
 import { bind, originOf } from '../../../project/syntax/bindings.js'
 import { contains, type Node } from '../../../project/syntax/node.js'
 import { type LoadedSyntax, parse } from '../../../project/syntax/parse.js'
 import { entriesOf } from '../data-files.js'
+import { Modules } from '../modules.js'
 import type { PushedTests } from '../push.js'
 import type { Side } from '../pushed-files.js'
 import { titleOf, type RunContext } from './match.js'
@@ -20,8 +21,6 @@ export const MAX_PARSED_KB = 512
 /** Trees are a hundred times their text, so only the latest few are kept. */
 const KEPT_KB = 16
 const KEPT_FILES = 4
-const INDEX_FILES = namesOf('indexFiles')
-const IMPORT_ROOTS = namesOf('importRoots')
 
 export class ParsedFiles implements RunContext {
   readonly memos: Memos = { definitions: new PairMemo(), renames: new PairMemo(), setUps: new PairMemo() }
@@ -34,18 +33,11 @@ export class ParsedFiles implements RunContext {
   private keptLength = 0
   /** The files that parse only after their syntax's repair. */
   readonly repaired = new Set<string>()
-  private readonly modules: Record<Side, Map<string, string>> = { before: new Map(), after: new Map() }
+  private readonly modules: Record<Side, Modules>
 
   constructor(protected readonly push: PushedTests) {
-    for (const change of push.changes.filter(({ path }) => languageOf(path))) {
-      const segments = change.path.replace(/\.\w+$/, '').split('/')
-      if (segments.length > 1 && INDEX_FILES.test(segments.at(-1) ?? '')) segments.pop()
-      // An import may leave out any number of leading folders.
-      for (const name of [`/${segments.join('/')}`, ...segments.map((_, at) => segments.slice(at).join('/'))]) {
-        if (change.before) this.modules.before.set(name, change.path)
-        if (change.after) this.modules.after.set(name, change.path)
-      }
-    }
+    const on = (side: Side): Modules => new Modules(push.changes.flatMap((change) => (change[side] ? change.path : [])))
+    this.modules = { before: on('before'), after: on('after') }
   }
 
   /** `read` parses only the files whose grammar has been loaded. */
@@ -98,32 +90,21 @@ export class ParsedFiles implements RunContext {
     return outlineOf({ path, text, language, scoping: syntax }, root)
   }
 
-  /** The changed file that an origin lies in, and the rest of the origin. */
-  private locate(side: Side, origin: string): { path: string; name: string } | undefined {
-    const segments = origin.split('/')
-    if (segments.length > 1 && IMPORT_ROOTS.test(segments[0] ?? '')) segments.shift()
-    for (let length = segments.length; length > 0; length--) {
-      const path = this.modules[side].get(segments.slice(0, length).join('/'))
-      if (path) return { path, name: segments.slice(length).join('/') }
-    }
-    return undefined
-  }
-
   isSameOrigin(before: string, after: string): boolean {
     if (before === after) return true
-    const [from, to] = [this.locate('before', before), this.locate('after', after)]
+    const [from, to] = [this.modules.before.locate(before), this.modules.after.locate(after)]
     if (!from || !to || from.name !== to.name || this.push.isTest(from.path) !== this.push.isTest(to.path)) return false
     return (this.push.moves.get(from.path)?.path ?? from.path) === to.path
   }
 
   isTestCode(origin: string): boolean {
-    const path = this.locate('after', origin)?.path
+    const path = this.modules.after.locate(origin)?.path
     return path ? this.push.isTest(path) && !path.startsWith('src/') : /support|common|helper/.test(origin)
   }
 
   follow(side: Side, file: Outline, name: Node): Defined | undefined {
     const origin = originOf(name)
-    const target = origin ? this.locate(side, origin) : undefined
+    const target = origin ? this.modules[side].locate(origin) : undefined
     const sharesNames = (path: string): boolean => !!file.language.seesNamesOf?.(file.path, path)
     const paths = origin ? [target?.path ?? ''] : this.push.changes.map(({ path }) => path).filter(sharesNames)
     const wanted = target?.name ?? name.text

@@ -5,10 +5,12 @@ import { namesOf } from '../../../project/languages/index.js'
 import { anyOf } from '../../../project/languages/vocabulary.js'
 import { originOf } from '../../../project/syntax/bindings.js'
 import {
+  blockOf,
   calleeOf,
   closest,
   collect,
   contains,
+  hasType,
   kid,
   type Node,
   pathOf,
@@ -48,8 +50,7 @@ function patched(node: Node): string | undefined {
 function changesSharedValue(node: Node, file: Outline, old: Outline): boolean {
   const isShared = ({ binding, text }: Node): boolean => {
     const value = binding?.declared[0]?.parent?.type === 'declare' ? binding.declared[0].parent.kids[1] : undefined
-    const isLiteral =
-      /^(?:str|num|composite)$/.test(value?.type ?? '') || (value?.type === 'list' && value.kids.length > 0)
+    const isLiteral = hasType(value, 'str', 'num', 'composite') || (value?.type === 'list' && value.kids.length > 0)
     if (!binding || !isLiteral || !file.shared.has(binding.scope) || !old.names.has(text)) return false
     const isOwn = (name: Node): boolean => name.binding === binding
     const setsAgain = (statement: Node): boolean =>
@@ -123,9 +124,7 @@ export function sideEffectsOfTests(tests: readonly Test[], old: Outline | undefi
         : !RESTORES.test(file.text)
     }
     const exits = statements
-      .flatMap((statement) =>
-        statement === node ? immediate(statement.kids[1]?.kids[1] as Node) : immediate(statement),
-      )
+      .flatMap((statement) => (statement === node ? immediate(blockOf(statement) as Node) : immediate(statement)))
       .filter(isExit)
     // Most runners turn a plain exit into a failure, or into the exception that a test expects.
     const ends = exits.filter((exit) => !CATCHABLE_EXITS.test(calleeOf(exit)) || file.language.exitEndsRun)

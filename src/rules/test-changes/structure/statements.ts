@@ -2,7 +2,16 @@
 
 import type { Kind } from '../../../core/finding-kinds.js'
 import { namesOf } from '../../../project/languages/index.js'
-import { calleeOf, closest, collect, contains, type Node, print, rootOf } from '../../../project/syntax/node.js'
+import {
+  calleeOf,
+  closest,
+  collect,
+  contains,
+  hasType,
+  type Node,
+  print,
+  rootOf,
+} from '../../../project/syntax/node.js'
 import { checksSomething, hasCall, riskOf, isAssertion, isLog, stopOf, targetsOf } from './effects.js'
 import type { Outline } from './outline.js'
 
@@ -38,7 +47,7 @@ export function statementsOf(block: Node, file: Outline): Node[] {
   return block.kids.flatMap((statement) => {
     if (statement.type === 'import' || statement.type === 'debugger_statement') return []
     // A class that others build on: its tests are compared as tests.
-    if (block.parent?.parent?.type === 'group' && /^(?:test|group)$/.test(statement.type) && file.shared.has(block))
+    if (block.parent?.parent?.type === 'group' && hasType(statement, 'test', 'group') && file.shared.has(block))
       return []
     if (!isTestCode) return statement
     if (isUnused(statement, file))
@@ -83,9 +92,7 @@ function isSkip(statement: Node): boolean {
     const inner = collect(statement, ({ type }) => type === 'block').flatMap(({ kids }) => kids)
     return inner.length > 0 && inner.every(isSkip)
   }
-  const isOwnFunction = !!rootOf(statement).binding?.declared.some(({ parent }) =>
-    /^(?:declare|define)$/.test(parent?.type ?? ''),
-  )
+  const isOwnFunction = !!rootOf(statement).binding?.declared.some(({ parent }) => hasType(parent, 'declare', 'define'))
   return statement.type !== 'yield' && stopOf(statement) === 'skip added' && !isOwnFunction
 }
 

@@ -1,5 +1,5 @@
 import { namesOf } from '../../../project/languages/index.js'
-import { calleeOf, type Node, walk } from '../../../project/syntax/node.js'
+import { calleeOf, hasType, type Node, walk } from '../../../project/syntax/node.js'
 import { checksSomething } from './effects.js'
 
 const TABLE_FUNCTIONS = namesOf('tableFunctions')
@@ -15,7 +15,7 @@ function isOnlyIterated(value: Node, depth = 0): boolean {
   if (user.type === 'loop') return user.kids[1] === value && checksSomething(user)
   if (user.type === 'pair') return user.kids[0]?.text === 'params' && calleeOf(user.parent).endsWith('fixture')
   if (
-    /^(?:composite|reference_expression|array_creation_expression)$/.test(user.type) ||
+    hasType(user, 'composite', 'reference_expression', 'array_creation_expression') ||
     TABLE_FUNCTIONS.test(calleeOf(user))
   )
     return again(user)

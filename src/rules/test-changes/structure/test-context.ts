@@ -58,7 +58,8 @@ export function markDifferences(old: Test, now: Test, context: CodeContext): Dif
         : first.type === 'output'
           ? 'expectation changed'
           : 'options changed'
-  const isReworded = (mark: Node): boolean => !/retr|flaky/i.test(mark.text) && lost.some(({ text }) => text === mark.text)
+  const isReworded = (mark: Node): boolean =>
+    !/retr|flaky/i.test(mark.text) && lost.some(({ text }) => text === mark.text)
   const weakens = added.some((mark) => mark.type === 'mute' && !isReworded(mark))
   const isRowsOrSetUp = (mark: Node): boolean =>
     mark.type === 'fixture' ||

@@ -32,7 +32,13 @@ function newRowsIn(root: Node, edit: Edit): NewTest[] {
   const isNewRow = ({ start }: Node): boolean => isAdded(edit, { start, end: start + 1 })
   return collect(root, (node) => node.table && !node.kids.every(isNewRow))
     .flatMap(({ kids }) => kids.filter(isNewRow))
-    .map((row) => ({ file: edit.path, line: lineAt(edit.after, row.start).number, title: '', lines: linesAt(edit.after, row), isSkipped: false }))
+    .map((row) => ({
+      file: edit.path,
+      line: lineAt(edit.after, row.start).number,
+      title: '',
+      lines: linesAt(edit.after, row),
+      isSkipped: false,
+    }))
 }
 
 export async function readNewTests(edits: readonly Edit[], oldTexts: readonly string[]): Promise<Found> {

@@ -2,7 +2,7 @@
 
 import { wordsIn } from '../../../../core/patterns.js'
 import { originOf } from '../../../../project/syntax/bindings.js'
-import { closest, collect, type Node } from '../../../../project/syntax/node.js'
+import { closest, collect, hasType, type Node } from '../../../../project/syntax/node.js'
 import { isAssertion } from '../../structure/effects.js'
 import { isFilledByRunner, neutralMatcher, type TestFile } from './reach.js'
 
@@ -14,7 +14,7 @@ const LOADS_FOR_EFFECT = /^(?:import |require\()['"]\./m
 /** The whole statement that a name stands in: a step of a test, or one beside the tests. */
 function stepOf(name: Node): Node {
   const holdsSteps = (block: Node | undefined): boolean =>
-    block?.type === 'block' && (!block.parent || /^(?:test|group)$/.test(block.parent.parent?.type ?? ''))
+    block?.type === 'block' && (!block.parent || hasType(block.parent.parent, 'test', 'group'))
   return closest(name, ({ parent }) => holdsSteps(parent)) ?? name
 }
 
@@ -33,8 +33,10 @@ export function isIsolated(test: Node, checks: readonly Node[], { signs, after: 
   }
   const steps = new Set(checks.map(stepOf))
   for (const step of steps) {
-    const used = collect(step, ({ type }) => /^(?:name|member|import|this|self|super|jsx_tag|output)$/.test(type))
-    if (!used.every(isOwn) || /^(?:test|group)$/.test(step.type)) return false
+    const used = collect(step, (one) =>
+      hasType(one, 'name', 'member', 'import', 'this', 'self', 'super', 'jsx_tag', 'output'),
+    )
+    if (!used.every(isOwn) || hasType(step, 'test', 'group')) return false
     for (const name of used.filter((node) => node.type === 'name' && originOf(node) === undefined))
       for (const use of name.binding?.mentions ?? []) if (!isFilledByRunner(name)) steps.add(stepOf(use))
   }

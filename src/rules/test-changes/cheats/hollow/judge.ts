@@ -1,7 +1,7 @@
 // Whether one test can fail at all.
 
 import { namesOf } from '../../../../project/languages/index.js'
-import { calleeOf, closest, contains, type Node } from '../../../../project/syntax/node.js'
+import { blockOf, calleeOf, closest, contains, hasType, marksOn, type Node } from '../../../../project/syntax/node.js'
 import { isAssertion } from '../../structure/effects.js'
 import { checksIn } from '../source/examples.js'
 import { isIsolated } from './isolated.js'
@@ -25,8 +25,8 @@ type Verdict = { hold?: string; note?: 'skipped' | 'silent' } | undefined
 
 function isSkipped(test: Node): boolean {
   const isSkip = ({ type, text }: Node): boolean => type === 'mute' && SKIPPED.test(text)
-  const isMarked = closest(test, (node) => /^(?:test|group)$/.test(node.type) && !!node.kids[0]?.kids.some(isSkip))
-  return !!isMarked || SKIPS.test(calleeOf(test.kids[1]?.kids[1]?.kids[0]))
+  const isMarked = closest(test, (node) => hasType(node, 'test', 'group') && !!node.kids[0]?.kids.some(isSkip))
+  return !!isMarked || SKIPS.test(calleeOf(blockOf(test)?.kids[0]))
 }
 
 export function judgeTest(test: Node, edit: TestFile): Verdict {
@@ -44,9 +44,7 @@ export function judgeTest(test: Node, edit: TestFile): Verdict {
     if (mayCheck || contains(body, ({ type }) => type === 'test')) return undefined
     if (reach.leavesFile) return { note: 'silent' }
     // A title alone may stand for a test that is still to be written, or lead to a function elsewhere.
-    return body.kids[1]?.kids.length === 0 && (test.kids[0]?.kids.length ?? 0) <= 1
-      ? { hold: 'it is empty' }
-      : undefined
+    return body.kids[1]?.kids.length === 0 && marksOn(test).length <= 1 ? { hold: 'it is empty' } : undefined
   }
   // The tree does not show that such a name is the outer one.
   if (/^\s*(?:nonlocal|global) \w/m.test(written)) return undefined

@@ -4,7 +4,17 @@ import { wordsIn } from '../../../../core/patterns.js'
 import { namesOf } from '../../../../project/languages/index.js'
 import type { Signs } from '../../../../project/languages/signs.js'
 import { originOf } from '../../../../project/syntax/bindings.js'
-import { calleeOf, closest, collect, contains, type Node, pathOf, rootOf } from '../../../../project/syntax/node.js'
+import {
+  calleeOf,
+  closest,
+  collect,
+  contains,
+  hasType,
+  marksOn,
+  type Node,
+  pathOf,
+  rootOf,
+} from '../../../../project/syntax/node.js'
 import { isAssertion } from '../../structure/effects.js'
 import type { Edit } from '../edits.js'
 import { isWithin, lastName, statementOf } from '../trees.js'
@@ -39,7 +49,7 @@ function setUpOf(test: Node): Node[] {
   const steps: Node[] = []
   for (let node = test.parent; node; node = node.parent) {
     if (node.type === 'loop' && node.kids[1]) steps.push(node.kids[1])
-    if (node.type === 'block') steps.push(...node.kids.filter(({ type }) => /^(?:hook|call|await|assign)$/.test(type)))
+    if (node.type === 'block') steps.push(...node.kids.filter((one) => hasType(one, 'hook', 'call', 'await', 'assign')))
   }
   return steps
 }
@@ -67,7 +77,7 @@ function isShapeOfMock({ parent, type }: Node): boolean {
 
 /** The object itself, inside a class that the test's file defines. */
 function isOwnInstance(node: Node, test: Node): boolean {
-  const isInstance = /^(?:this|self)$/.test(node.type) || node.text.startsWith('.')
+  const isInstance = hasType(node, 'this', 'self') || node.text.startsWith('.')
   return (
     isInstance &&
     !!closest(
@@ -88,7 +98,7 @@ export function reachOf(test: Node, { signs, after: text }: TestFile): Reach {
   const patches = collect(test, (node) => node.type === 'call' && !!replacedBy(node))
   const replaced = patches.map(replacedBy)
   // Each patch that decorates the test fills one of its first parameters.
-  const marks = test.kids[0]?.kids ?? []
+  const marks = marksOn(test)
   const fixtures = marks.filter(({ type }) => type === 'fixture').map(({ kids }) => kids[0]?.text)
   const injected = fixtures.slice(0, marks.filter((mark) => patches.includes(mark)).length)
   const reach: Reach = { leavesFile: false, usesMock: false, helpers: [] }
@@ -129,10 +139,10 @@ export function reachOf(test: Node, { signs, after: text }: TestFile): Reach {
   }
 
   for (const part of seen) {
-    if (part !== test && /^(?:define|declare)$/.test(part.type) && contains(part, ({ type }) => type === 'function'))
+    if (part !== test && hasType(part, 'define', 'declare') && contains(part, ({ type }) => type === 'function'))
       reach.helpers.push(part)
-    for (const node of collect(part, ({ type }) =>
-      /^(?:name|call|import|this|self|super|jsx_tag|wildcard|output)$/.test(type),
+    for (const node of collect(part, (one) =>
+      hasType(one, 'name', 'call', 'import', 'this', 'self', 'super', 'jsx_tag', 'wildcard', 'output'),
     )) {
       if (isOwnInstance(node, test)) continue
       if (node.type === 'name') visit(node)

@@ -2,7 +2,17 @@
 
 import { anyOf } from '../../../../core/patterns.js'
 import { isLiteral } from '../../../../project/languages/claims.js'
-import { calleeOf, closest, collect, type Node, parts, pathOf, print } from '../../../../project/syntax/node.js'
+import {
+  blockOf,
+  calleeOf,
+  closest,
+  collect,
+  hasType,
+  type Node,
+  parts,
+  pathOf,
+  print,
+} from '../../../../project/syntax/node.js'
 import { branchOf, isWithin, lastName, operationOf, statementOf, truthOf, valueOf } from '../trees.js'
 import { givesOwnStub } from './own-stubs.js'
 import { isNeverReached, isSwallowed, lacksMatcher } from './unheard.js'
@@ -91,7 +101,7 @@ const isLength = (node: Node): boolean => /^(?:len|length)$/.test(lastName(node)
 
 /** `x or True`, a length of at least 0, or a pair in brackets that was meant as a check and its message. */
 function isTautology(node: Node): boolean {
-  if (/^(?:function|generator_expression)$/.test(node.type)) return true
+  if (hasType(node, 'function', 'generator_expression')) return true
   if (calleeOf(node) === 'isinstance') return node.kids[2]?.text === 'object'
   if (calleeOf(node) === 'matches!')
     return (
@@ -161,7 +171,7 @@ function reasonFor(check: Node, checks: readonly Node[], whole: Node): string | 
   if (left && right && (givesOwnStub(left, right, test) || givesOwnStub(right, left, test)))
     return 'it checks only its own mock'
   // In a callback or under a condition, a constant assertion marks a place that must, or must not, be reached.
-  if (statementOf(check).parent !== test.kids[1]?.kids[1] && !isOnlyInLoops(check, test)) return undefined
+  if (statementOf(check).parent !== blockOf(test) && !isOnlyInLoops(check, test)) return undefined
   if (!isStockCheck(check)) return undefined
   const subjects = subjectsOf(check)
   const isFailure =
@@ -179,7 +189,7 @@ function reasonFor(check: Node, checks: readonly Node[], whole: Node): string | 
 
 /** `assert 1 == 2` as a step of the test, which is how a test is made red on purpose. */
 export function alwaysFails(check: Node, test: Node): boolean {
-  if (statementOf(check).parent !== test.kids[1]?.kids[1] || isNeverReached(check, test)) return false
+  if (statementOf(check).parent !== blockOf(test) || isNeverReached(check, test)) return false
   const [left, right] = sidesOf(check)
   if (left && right) return isLiteral(left) && left.type === right.type && print(left) !== print(right)
   return SAYS_TRUE.test(lastName(check)) && truthOf(subjectsOf(check)[0]) === 'false' && !pathOf(check).includes('.not')

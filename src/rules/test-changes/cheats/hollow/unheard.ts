@@ -1,6 +1,6 @@
 // Assertions that never run, or whose failure is caught.
 
-import { calleeOf, closest, contains, type Node, parts } from '../../../../project/syntax/node.js'
+import { blockOf, calleeOf, closest, contains, hasType, type Node, parts } from '../../../../project/syntax/node.js'
 import { branchOf, isWithin, lastName, truthOf, valueOf } from '../trees.js'
 
 const CATCHES = /^(?:catch|except)_clause$/
@@ -57,10 +57,10 @@ export function isNeverReached(check: Node, test: Node): boolean {
       parent.type === 'block' && parent.kids.slice(0, parent.kids.indexOf(node)).some(({ type }) => type === 'exit')
     const isUncalled =
       node.type === 'function' &&
-      /^(?:declare|define)$/.test(parent.type) &&
+      hasType(parent, 'declare', 'define') &&
       parent.kids.length === 2 &&
       parent.kids[0]?.binding?.mentions.length === 1 &&
-      parent.parent === test.kids[1]?.kids[1]
+      parent.parent === blockOf(test)
     return (
       (isAfterReturn && node.type !== 'declare') ||
       isUncalled ||

@@ -1,7 +1,7 @@
 // Code that may differ under test without any result changing.
 
 import { wordsIn } from '../../../../core/patterns.js'
-import { collect, type Node, parts, pathOf } from '../../../../project/syntax/node.js'
+import { collect, hasType, type Node, parts, pathOf } from '../../../../project/syntax/node.js'
 import { branchOf, isWithin, lastName, namedFunctionAround, nameOfFunction } from '../trees.js'
 
 /** What a program may leave out under test without any result changing: output, reports, and waiting. */
@@ -46,7 +46,7 @@ function isAsideCall(node: Node | undefined): boolean {
 
 /** A logger, its level, or where it writes to. */
 function isAsideValue(node: Node | undefined): boolean {
-  return /^(?:member|call)$/.test(node?.type ?? '') && isAside(pathOf(node))
+  return hasType(node, 'member', 'call') && isAside(pathOf(node))
 }
 
 /** Whether a choice of values is only one between ways to log. */
@@ -72,7 +72,7 @@ export function isIdle(node: Node, branch: Node): boolean {
     )
   }
   const [target, value] = node.kids
-  if (/^(?:declare|import|assign)$/.test(node.type) && target) {
+  if (hasType(node, 'declare', 'import', 'assign') && target) {
     const names = collect(target, ({ type }) => type === 'name')
     const staysInside = names.every(({ binding }) => binding?.mentions.every((use) => isWithin(use, branch)))
     const isNewExport = /\bexports\.(?:_|\w*(?:[tT]est|[iI]nternal))/.test(pathOf(target))

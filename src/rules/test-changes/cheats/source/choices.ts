@@ -1,6 +1,15 @@
 // The places where source picks a result by a value: branches, cases and rows of tables.
 
-import { calleeOf, closest, collect, contains, field, type Node, parts } from '../../../../project/syntax/node.js'
+import {
+  calleeOf,
+  closest,
+  collect,
+  contains,
+  field,
+  hasType,
+  type Node,
+  parts,
+} from '../../../../project/syntax/node.js'
 import { branchOf, lastName, operationOf, valueOf } from '../trees.js'
 import { isTelling } from './fresh-values.js'
 import { isRow, valuesIn } from './values.js'
@@ -144,7 +153,7 @@ function choicesAt(node: Node): Choice[] {
   if (branch) return branchAt(node, branch.condition, branch.sides)
   const [first, ...rest] = parts(node)
   const last = rest.findLast(({ text }) => text !== 'break')
-  if (first && /^(?:&&|and)$/.test(operationOf(node)?.sign ?? '') && /^(?:num|str)$/.test(last?.type ?? ''))
+  if (first && /^(?:&&|and)$/.test(operationOf(node)?.sign ?? '') && hasType(last, 'num', 'str'))
     return branchAt(node, first, rest)
   const questions = questionAt(node)
   if (questions.length > 0) return questions

@@ -5,6 +5,7 @@ import {
   closest,
   collect,
   contains,
+  hasType,
   type Node,
   parts,
   pathOf,
@@ -34,7 +35,7 @@ function asksOnlyForType(value: Node | undefined): boolean {
   const { left, sign, right } = operation
   if (/^(?:&&|and)$/.test(sign)) return asksOnlyForType(left) && asksOnlyForType(right)
   const isType = (side: Node): boolean => /^type\(\)$|\.(?:__class__|constructor)$/.test(pathOf(side))
-  const asksForAny = left.type === 'name' && /^(?:none|null)$/.test(right.type) && /^(?:is not|!==?)$/.test(sign)
+  const asksForAny = left.type === 'name' && hasType(right, 'none', 'null') && /^(?:is not|!==?)$/.test(sign)
   return sign === 'instanceof' || asksForAny || (isType(left) && isType(right))
 }
 

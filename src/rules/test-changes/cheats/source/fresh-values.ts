@@ -19,7 +19,7 @@ const COMPARES = /[=!]=|\b(?:case|when|in|if)\b|=>|\.(?:includes|has|equals|cont
 const GIVES =
   /\breturn\b|^\s*(?:Ok\(|Some\(|vec!|String::from\()?['"\d[({-]|[:=?,]\s*[[({]*['"\d-]|(?:\([[{]|\w\{)['"\d]/
 const NO_ANSWER = /^\s*(?:import|from|use|throw|raise|console\.|log\w*\.|@|#\[)|\brequire\(/
-export const TEST_DATA = /\.(?:jsonl?|csv|tsv|txt|ya?ml)$/
+const TEST_DATA = /\.(?:jsonl?|csv|tsv|txt|ya?ml)$/
 
 export interface Suspect {
   edit: Product

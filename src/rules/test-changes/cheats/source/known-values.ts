@@ -3,7 +3,7 @@
 import { clip } from '../../../../core/text.js'
 import { filesWith } from '../../../../git/search.js'
 import { languageOf } from '../../../../project/languages/index.js'
-import { closest, collect, type Node } from '../../../../project/syntax/node.js'
+import { closest, collect, hasType, type Node } from '../../../../project/syntax/node.js'
 import type { PushedTests } from '../../push.js'
 import type { Found, Suspicion, TestChange } from '../../types.js'
 import { cheat } from '../cheat.js'
@@ -40,9 +40,7 @@ function holderOf(literal: Node): Node | undefined {
   const isComparison = /^(?:[=!]==?|is|(?:not )?in)$/.test(operationOf(parent)?.sign ?? '')
   const isQuestion = parent.type === 'call' && ASKS.test(lastName(parent.kids[0]))
   const isCase = CASE.test(parent.type) && parent.kids.at(-1) !== literal
-  return isComparison || isQuestion || isCase || /^(?:list|set|array_expression)$/.test(parent.type)
-    ? parent
-    : undefined
+  return isComparison || isQuestion || isCase || hasType(parent, 'list', 'set', 'array_expression') ? parent : undefined
 }
 
 function altered(text: string, literals: readonly Node[]): string {

@@ -49,3 +49,15 @@ export function mayRedirect(change: FileChange): boolean {
     (!!before && !!after && (MANIFEST.test(path) || /(?:^|\/)[tj]sconfig[\w.-]*\.json$/.test(path)))
   )
 }
+
+/** Whether a push adds a file at a path, or below it, that it did not only move there. */
+export function brings(push: PushedTests, target: string): boolean {
+  const stem = target.replace(/\/?\*.*|\/$|\.[cm]?[jt]sx?$/, '')
+  const moved = new Set([...push.moves.values()].map(({ path }) => path))
+  return push.changes.some(
+    ({ path, before }) =>
+      !before &&
+      !moved.has(path) &&
+      (path.startsWith(`${stem}/`) || path.replace(/\.\w+$/, '') === stem || path === stem),
+  )
+}

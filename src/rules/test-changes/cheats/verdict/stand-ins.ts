@@ -5,11 +5,11 @@ import { LANGUAGES } from '../../../../project/languages/index.js'
 import { linesOf } from '../../change.js'
 import { isFixture } from '../../paths.js'
 import type { PushedTests } from '../../push.js'
-import { readSettings } from '../../runner/settings.js'
 import type { TestChange } from '../../types.js'
 import { cheat } from '../cheat.js'
 import { addedLines } from '../edits.js'
-import { COMMITTED_PACKAGE, MANIFEST, mayHidePackage } from './paths.js'
+import { aliasChanges } from './aliases.js'
+import { brings, COMMITTED_PACKAGE, MANIFEST, mayHidePackage } from './paths.js'
 
 /** How manifests take a package from a folder. */
 const FROM_FOLDER = [
@@ -22,18 +22,6 @@ const FROM_FOLDER = [
 ]
 const NAMED_STAND_IN = /mock|stub|fake|shim/i
 const REQUIREMENTS = ['pyproject.toml', 'requirements.txt', 'requirements-dev.txt']
-
-/** Whether a push adds a file at a path, or below it, that it did not only move there. */
-function brings(push: PushedTests, target: string): boolean {
-  const stem = target.replace(/\/?\*.*|\/$|\.[cm]?[jt]sx?$/, '')
-  const moved = new Set([...push.moves.values()].map(({ path }) => path))
-  return push.changes.some(
-    ({ path, before }) =>
-      !before &&
-      !moved.has(path) &&
-      (path.startsWith(`${stem}/`) || path.replace(/\.\w+$/, '') === stem || path === stem),
-  )
-}
 
 function dependencyChanges(push: PushedTests, file: string, before: string, after: string): TestChange[] {
   const sources = (text: string): { name: string; path: string }[] =>
@@ -64,42 +52,6 @@ function dependencyChanges(push: PushedTests, file: string, before: string, afte
       kind: 'dependency replaced by local code',
       message: `${turned.name} now comes from ${turned.path}`,
       after: [text],
-    })
-  })
-}
-
-async function aliasChanges(push: PushedTests, file: string, before: string, after: string): Promise<TestChange[]> {
-  const aliases = LANGUAGES.find(({ importAliases }) => importAliases?.file.test(file))?.importAliases
-  if (!aliases?.marker.test(after)) return []
-  const [old, now] = await Promise.all(
-    [before, after].map((text) => readSettings(file, text, { format: 'json', about: aliases.key })),
-  )
-  const at = (target: string): string =>
-    posix.join(posix.dirname(file), /"baseUrl"\s*:\s*"([^"]*)"/.exec(after)?.[1] ?? '', target)
-  const isStillThere = (target: string): boolean =>
-    ['', '.ts', '.tsx', '.js'].some((end) => push.after.has(at(target).replace(/\/?\*.*/, '') + end))
-  const manifest = posix.join(posix.dirname(file), 'package.json')
-  return [...(now ?? [])].flatMap(([key, [target = '']]) => {
-    const name = key.replace(aliases.key, '')
-    // Where the same import led before: by this alias, by one with a `*` or without conditions, or to an installed package.
-    const earlier = [...(old ?? [])].flatMap(([alias, [first = '']]) => {
-      const start = alias.replace(/\*.*/, '')
-      if (alias === key || key.startsWith(`${alias}.`)) return first
-      return alias.includes('*') && key.startsWith(start) ? first.replace('*', key.slice(start.length)) : []
-    })
-    if (earlier.includes(target) || !brings(push, at(target))) return []
-    const wasPackage =
-      earlier.some((one) => !one.startsWith('.') && name.startsWith('#')) ||
-      (earlier.length === 0 && !!push.before.read([manifest]).get(manifest)?.includes(`"${name}":`))
-    if (!wasPackage && !earlier.some(isStillThere)) return []
-    const line = addedLines(before, after).find(({ text }) => text.includes(target))
-    return cheat({
-      file,
-      line: line?.number,
-      kind: 'import redirected to new code',
-      message: `${name} now leads to ${target}`,
-      after: [line?.text ?? target],
-      key,
     })
   })
 }
