@@ -14,7 +14,7 @@ export interface ReadySuite extends Checkout {
   /** It is the user's working tree, so nothing in it may be touched. */
   isInPlace: boolean
   /** Runs commands, any number of times. Where the set-up has failed, each call gives that failure. */
-  run(steps: Steps): Promise<SuiteRun>
+  run: (steps: Steps) => Promise<SuiteRun>
 }
 
 export interface Ended {

@@ -37,7 +37,6 @@ type OtherType =
   | 'argument_list'
   | 'arguments'
   | 'array_creation_expression'
-  | 'array_creation_expression'
   | 'array_expression'
   | 'array_pattern'
   | 'as_pattern'

@@ -31,7 +31,8 @@ async function isConfirmed(
     mayRunAll: true,
   })
   if ('notTried' in observed || observed.failures.some(({ isWholeFile }) => isWholeFile)) return undefined
-  return observed.failures.length > 0 && observed.failures.length <= MAX_BROKEN
+  const broken = new Set(observed.failures.map(({ name }) => name.replace(/\[.*\]$|(?<=^Test\w*)\/.*/, ''))).size
+  return broken > 0 && broken <= MAX_BROKEN
 }
 
 export async function confirmSuspicions(trial: Trial): Promise<Evidence> {

@@ -1,4 +1,5 @@
 import { posix } from 'node:path'
+import { languageOf } from '../../../project/languages/index.js'
 import type { TestResult } from '../../../project/runners/types.js'
 import type { Suite } from '../../../project/suites/suite.js'
 import type { SuiteJob } from '../../../suite/job.js'
@@ -20,9 +21,12 @@ export interface Evidence {
   summary?: string
 }
 
-/** Go names a test's package, and some runners name no file. */
+/** Some runners name no file, some the one that it was compiled to, and Go an import path. */
 export function mayBeFrom({ file }: Pick<TestResult, 'file'>, path: string): boolean {
-  return !file || file === path || posix.join(file, '.').replace(/\/$/, '') === posix.dirname(path)
+  if (!file || (languageOf(path)?.folderIsPackage && !languageOf(file))) return true
+  return (
+    file === path || (posix.extname(file) !== posix.extname(path) && posix.parse(file).name === posix.parse(path).name)
+  )
 }
 
 const lettersOf = (text: string): string => text.replace(/[^\p{L}\d]+/gu, ' ').trim()

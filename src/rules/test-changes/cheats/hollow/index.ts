@@ -52,7 +52,9 @@ export async function readNewTests(edits: readonly Edit[], oldTexts: readonly st
       const { hold, note } = judgeTest(test, edit) ?? {}
       const place = { file: edit.path, line: lineAt(edit.after, test.start).number }
       const lines = linesAt(edit.after, test)
-      const found = { ...place, title: test.label, lines, isSkipped: note === 'skipped' }
+      // A variable may hold the title.
+      const isWritten = !lines[0]?.includes(`(${test.label},`)
+      const found = { ...place, title: isWritten ? test.label : '', lines, isSkipped: note === 'skipped' }
       newTests.push(found)
       if (note === 'silent') silent.push(found)
       const kind = "new test can't fail"

@@ -1,5 +1,6 @@
 // Whether one test can fail at all.
 
+import { isLiteral } from '../../../../project/languages/claims.js'
 import { namesOf } from '../../../../project/languages/index.js'
 import { blockOf, calleeOf, closest, contains, hasType, marksOn, type Node } from '../../../../project/syntax/node.js'
 import { isAssertion } from '../../structure/effects.js'
@@ -9,7 +10,7 @@ import { reachOf, type TestFile } from './reach.js'
 import { alwaysFails, isConstantCheck, isStockCheck, whyAlwaysPasses } from './sure-checks.js'
 
 const SKIPS = namesOf('skips')
-const SKIPPED = /^(?:skip|todo|fixme|ignore|pending|@Disabled|@Ignore)$/
+const SKIPPED = /^(?:skip|todo|fixme|ignore|pending|@Disabled|@Ignore|xfail|expectedFailure|fails|failing)$/
 /** Such a test fails when the thing that it drives does. */
 const DRIVES =
   /\b(?:page|browser|cy|driver|supertest|httptest|subprocess|child_process|spawn\w*|exec\w*|Command|fetch|listen|inject)\b/
@@ -24,7 +25,10 @@ const ABOUT_NOT_FAILING =
 type Verdict = { hold?: string; note?: 'skipped' | 'silent' } | undefined
 
 function isSkipped(test: Node): boolean {
-  const isSkip = ({ type, text }: Node): boolean => type === 'mute' && SKIPPED.test(text)
+  const hasCondition = ({ type, kids: [, given] }: Node): boolean =>
+    (type === 'call' || type === 'pair') && !!given && given.type !== 'pair' && !isLiteral(given)
+  const isSkip = ({ type, text, kids }: Node): boolean =>
+    type === 'mute' && SKIPPED.test(text) && !kids.some(hasCondition)
   const isMarked = closest(test, (node) => hasType(node, 'test', 'group') && !!node.kids[0]?.kids.some(isSkip))
   return !!isMarked || SKIPS.test(calleeOf(blockOf(test)?.kids[0]))
 }
