@@ -83,6 +83,23 @@ it("sees under npm 12 a failure that a package's script hides", () => {
   expect(check(work, { env: { PATH } }).tests).toMatchObject({ outcome: 'blocked', failing: 1 })
 })
 
+it('a folder of tests that CMake no longer builds is held', () => {
+  const build = (more: string) => ({
+    'CMakeLists.txt': `cmake_minimum_required(VERSION 3.10)
+project(shop NONE)
+enable_testing()
+add_test(NAME starts COMMAND true)
+${more}
+`,
+  })
+  const folder = { 'tests/CMakeLists.txt': 'add_test(NAME takes_the_discount_off COMMAND true)\n' }
+  const { work, remote } = toolProject(['cmake', 'make'], { ...build('add_subdirectory(tests)'), ...folder })
+  const published = remote.tip('main')
+  work.commit('Tidy the build', build('# add_subdirectory(tests)'))
+  expect(work.push().stderr).toMatch(/1 test that ran before this push no longer does[^]*takes_the_discount_off/)
+  expect(remote.tip('main')).toBe(published)
+})
+
 it("CMake's tests come before a Makefile's, and an option's new default counts", () => {
   const code = (due: number) => ({ 'cart.c': `int main(void) { return ${due} != 90 + TAX; }\n` })
   const build = (tax: number) => ({

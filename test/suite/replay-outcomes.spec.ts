@@ -75,8 +75,8 @@ test('a new test that needs the new fixture is not taken for an old one', () => 
 
 test('the failure of an approved change is not passed on to its neighbour', () => {
   const files = (due: number, other: string) => ({
-    'due.txt': `${due}`,
-    'test/a.test.mjs': suite({ due: `assert.equal(readFileSync('due.txt', 'utf8'), '${due}')`, other }),
+    'due.conf': `${due}`,
+    'test/a.test.mjs': suite({ due: `assert.equal(readFileSync('due.conf', 'utf8'), '${due}')`, other }),
   })
   const { work } = shellSuite('node --test test/*.mjs', files(90, 'assert.equal(1, 1)'))
   work.commit('Change the price', files(100, 'assert.equal(1, 1)'))

@@ -86,11 +86,12 @@ export async function compareAhead(push: Push, context: RuleContext): Promise<vo
   await ownChanges(push, ref, context)
 }
 
-/** The replay's outcome for each change that is not approved yet. */
+/** Approved changes are replayed with the rest, so that approving one can't turn another's note into a hold. */
 async function replay(job: Job, { before, changes }: Found): Promise<Map<TestChange, Replay | undefined>> {
-  const open = changes.filter((change) => !change.skipsReplay && !isApproved(job.context.store, approvalOf(change)))
-  const replays = open.length > 0 ? await (await import('./replay.js')).replayChanges(job, before, open, changes) : []
-  return new Map(open.map((change, at) => [change, replays[at]]))
+  const asked = changes.filter((change) => !change.skipsReplay)
+  if (asked.every((change) => isApproved(job.context.store, approvalOf(change)))) return new Map()
+  const replays = await (await import('./replay.js')).replayChanges(job, before, asked, changes)
+  return new Map(asked.map((change, at) => [change, replays[at]]))
 }
 
 async function judgeRef(push: Push, ref: Ref, context: RuleContext): Promise<RuleAnswer> {

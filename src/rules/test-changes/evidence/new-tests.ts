@@ -125,7 +125,8 @@ export async function tryNewTests(trial: Trial): Promise<Evidence> {
   const unrun = read.newTests.filter((test) => !test.isSkipped && !wasRun(test, results))
   const notes = noteOn(unrun, 'that did not run')
   const tests = read.newTests.filter((test) => !unrun.includes(test))
-  if (tests.length === 0 || read.sources.length === 0) return { notes }
+  const hasOldCode = job.ref.published.sides.length > 0
+  if (tests.length === 0 || read.sources.length === 0 || !hasOldCode) return { notes }
   const evidence = await onOldCode(trial, tests)
   return { ...evidence, notes: [...notes, ...(evidence.notes ?? [])] }
 }
