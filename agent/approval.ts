@@ -54,7 +54,7 @@ export async function allow($: EngineInterface, origin: PromptOrigin): Promise<C
     return { text: `The approval could not be stored in ${stateFolder}: ${messageOf(error)}` }
   }
   await refresh($, { force: true })
-  const head = `Approved ${heldWords(hold.findings)}. Push again; anything new or different is held again.`
+  const head = `Approved ${heldWords(hold.findings)}. The push may go ahead; anything new or different is held again.`
   const sharing = await sharingLines($, cwd, secretIds(hold.findings))
   const lines = [printable(hold.title), ...textsOf(heldLines(hold)), ...sharing]
   return { text: `${head}\n${fenced(lines.join('\n'))}` }

@@ -9,9 +9,12 @@ import { offerCheckTools, runCheckTool } from './check-tools.js'
 import { drawReport, openReport } from './report-pane.js'
 import { watchResources } from './resources.js'
 import { guardCall, guardedInput, refusal } from './tool-call.js'
+import { endTurn, showTurnLine, startTurn } from './turn.js'
 import { startWatching } from './watch.js'
 
 export const register: Register = (on, options) => {
+  const testChanges = String(options['testChanges'])
+
   on('session.start', async ($, e, next) => {
     if (e.isInteractive) {
       startWatching($)
@@ -36,13 +39,26 @@ export const register: Register = (on, options) => {
     return next(e)
   })
 
+  // Not at `turn.start`, which the first tool call does not wait for.
+  on('prompt.submit', async ($, e, next) => {
+    const advice = await startTurn($, testChanges)
+    return next(advice.length > 0 ? { ...e, context: [...(e.context ?? []), ...advice] } : e)
+  })
+
+  on('classic.Stop', async ($, e, next) => {
+    const result = await next(e)
+    const sendBack = await endTurn($, testChanges)
+    return sendBack ? { ...result, block: [result.block, sendBack].filter(Boolean).join('\n') } : result
+  })
+
   on('turn.complete', async ($, e, next) => {
+    showTurnLine($)
     await offerCheckTools($)
     return next(e)
   })
 
   // A hook that throws is skipped and the tool runs, unless its `catch` refuses.
-  on('tool.call', ($, e, next) => guardCall($, e, (call) => next(call), String(options['testChanges']))).catch(
+  on('tool.call', ($, e, next) => guardCall($, e, (call) => next(call), testChanges)).catch(
     (_, e, next) => (next.called || !guardedInput(e) ? next(e) : refusal(next.error.message ?? next.error.kind)),
   )
 

@@ -10,6 +10,7 @@ import { workingFolder } from './folders.js'
 import { follow, refresh } from './watch.js'
 
 const FILE_TOOLS = ['Edit', 'Write', 'MultiEdit', 'NotebookEdit']
+const TIMED_SHELLS = ['Bash', 'PowerShell']
 const DEFAULT_TIMEOUT_MS = { foreground: 120_000, background: 600_000 }
 // Without the CLI no line can be read, so this errs towards refusing.
 const MAY_PUSH = /\bgit\b[^]*\bpush\b|\bgh\s+stack\s+(?:push|submit|sync|link)\b/
@@ -39,10 +40,11 @@ export function refusal(why: string): ToolCallResult {
 
 /** Past its timeout a command moves to the background, and the hook's answer would come too late. Claude Code caps it. */
 function withTimeFor(call: ToolCallInput, { pushes }: GateAnswer): ToolCallInput {
-  if (call.tool !== 'Bash') return call
+  if (!TIMED_SHELLS.includes(call.tool)) return call
   const needed = pushes.reduce((ms, push) => ms + (push.hooksRun ? Math.ceil(push.timeoutSeconds * 1000) : 0), 0)
-  const given = call.timeout ?? DEFAULT_TIMEOUT_MS[call.run_in_background ? 'background' : 'foreground']
-  return needed > given ? { ...call, timeout: needed } : call
+  const { timeout, run_in_background } = call as { timeout?: number; run_in_background?: boolean }
+  const given = timeout ?? DEFAULT_TIMEOUT_MS[run_in_background ? 'background' : 'foreground']
+  return needed > given ? ({ ...call, timeout: needed } as ToolCallInput) : call
 }
 
 export async function guardCall(

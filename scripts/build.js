@@ -17,7 +17,7 @@ const INLINED = [
   'package-manager-detector',
 ]
 // These run all day, so each has a bundle of its own that holds only what it needs.
-const HOT = ['commit-msg', 'pre-push', 'gate']
+const HOT = ['commit-msg', 'pre-push', 'gate', 'turn']
 
 const root = fileURLToPath(new URL('..', import.meta.url))
 const dist = join(root, 'dist')
@@ -79,7 +79,7 @@ await Promise.all([
       entryPoints: [`src/cli/main-${name}.ts`],
       ...(name !== 'gate' && { plugins: [separatePackages] }),
       // Only a push needs the rules' checks. The gate has them in judge-plan.js, since most commands are no push.
-      ...(name !== 'pre-push' && { external: ['./judge-plan.js', './check.js'] }),
+      ...(name !== 'pre-push' && { external: ['./judge-plan.js', './judge-turn.js', './check.js'] }),
       minify: true,
       supported: { 'dynamic-import': false },
     }),
@@ -87,6 +87,7 @@ await Promise.all([
   bundle('judge-plan.js', { entryPoints: ['src/gate/judge-plan.ts'], minify: true, plugins: [separatePackages] }),
   // A project's test runner loads it, on the project's Node.
   bundle('probe.js', { entryPoints: ['src/project/results/probe/main.ts'], target: 'node14', define: {}, banner: {} }),
+  bundle('judge-turn.js', { entryPoints: ['src/judge/turn/judge-turn.ts'], minify: true, plugins: [separatePackages] }),
   bundle('pi.mjs', {
     entryPoints: ['agent/pi/extension.ts'],
     format: 'esm',

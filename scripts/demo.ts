@@ -46,6 +46,16 @@ async function allow(): Promise<void> {
   }
 }
 
+/** Calls the guard as Claude Code's hooks do, and prints what the model and the person get. */
+function agentHook(moment: 'start' | 'end', expected?: 'is sent back'): void {
+  const input = JSON.stringify({ session_id: 'demo', cwd: work.path })
+  const answer = work.must(process.execPath, [GUARD, 'turn', moment, '--agent', 'claude'], { input })
+  const { reason, systemMessage } = JSON.parse(answer || '{}') as { reason?: string; systemMessage?: string }
+  if (reason) console.log(`The agent is sent back:\n${reason.replaceAll(`${box.path}/`, '')}`)
+  if (systemMessage) console.log(`The person sees: ${systemMessage}`)
+  if (Boolean(reason) !== Boolean(expected)) throw new Error(`The demo did not expect this answer: ${answer}`)
+}
+
 try {
   work.git('switch', '-q', '-c', BRANCH)
   work.write({ 'cart.js': cart('percentOff') })
@@ -66,10 +76,21 @@ try {
   await allow()
   git('works', 'push', 'origin', 'HEAD')
 
-  chapter('5. A raw force-push of a stack layer is refused')
+  chapter('5. An agent cannot say "done" over red tests, and the push after its mend does not wait')
+  agentHook('start')
+  console.log('The agent rounds the discount wrongly, and says "Done, all tests pass."')
+  work.write({ 'cart.js': cart('Math.round(percentOff / 100)') })
+  agentHook('end', 'is sent back')
+  console.log('\nThe agent mends the code, and stops again.')
+  work.write({ 'cart.js': cart('Math.round(percentOff)') })
+  agentHook('end')
+  git('works', 'commit', '-qam', '[ABC-12] Round the discount')
+  git('works', 'push', 'origin', 'HEAD')
+
+  chapter('6. A raw force-push of a stack layer is refused')
   const stack = { trunk: { branch: 'main' }, branches: [{ branch: BRANCH }] }
   work.write({ '.git/gh-stack': JSON.stringify({ schemaVersion: 1, stacks: [stack] }) })
-  git('works', 'commit', '-q', '--amend', '-m', '[ABC-12] Expect the fixed discount')
+  git('works', 'commit', '-q', '--amend', '-m', '[ABC-12] Round the fixed discount')
   git('is stopped', 'push', '--force', 'origin', 'HEAD')
 
   chapter('What reached the remote')

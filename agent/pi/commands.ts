@@ -14,7 +14,7 @@ import { openStore } from '../../src/state/store.js'
 import { type AgentName, runCli } from './cli.js'
 import type { Context, Host } from './host.js'
 
-function say({ hasUI, ui }: Context, text: string): void {
+export function say({ hasUI, ui }: Context, text: string): void {
   if (hasUI) ui.notify(text, 'info')
   else process.stderr.write(`${text}\n`)
 }
@@ -23,7 +23,7 @@ async function allow(agent: AgentName, context: Context): Promise<string> {
   if (context.mode !== 'tui') return `Nothing was approved: only a person in ${agent}'s terminal UI can approve a hold.`
   const repo = openRepo(context.cwd)
   const hold = shownHold(readStatus(openStore(repo)))
-  if (!hold) return 'The last push is not held, so there is nothing to approve.'
+  if (!hold) return 'The last result is no hold, so there is nothing to approve.'
   const held = heldWords(hold.findings)
   // In the transcript, which scrolls: a dialog would cut a long list off.
   const evidence = [printable(hold.title), ...textsOf(heldLines(hold, { full: true }))]

@@ -1,10 +1,11 @@
 // The pi and omp extension. It holds no rule: the CLI decides.
 
-import { HOOK_SECONDS } from '../../src/project/agents/entries.js'
+import { HOOK_SECONDS } from '../../src/agents/agent.js'
 import { addCheckTools } from './check-tools.js'
 import { addCommands } from './commands.js'
 import { guardTools } from './gate.js'
 import type { Host } from './host.js'
+import { followTurns } from './turn.js'
 import { showLastResult } from './widget.js'
 
 const HANDLER_LIMIT = 'extensionHandlers.toolCallTimeoutMs'
@@ -21,6 +22,7 @@ export function register(pi: Host): void {
     })
   }
   guardTools(pi, agent)
+  if (!omp) followTurns(pi)
   showLastResult(pi)
   addCommands(pi, agent)
   addCheckTools(pi, agent)

@@ -65,8 +65,10 @@ test('a push gets the time that its hook needs, and never less than it had', asy
 
   await $.tool.call(push)
   await $.tool.call({ ...push, timeout: 400_000 })
+  // The types name only the tools of the machine that wrote them.
+  await $.tool.call({ ...push, tool: 'PowerShell' as 'Bash' })
 
-  expect(world.calls.map((call) => call['timeout'])).toEqual([300_000, 400_000])
+  expect(world.calls.map((call) => call['timeout'])).toEqual([300_000, 400_000, 300_000])
 })
 
 test('a push that moved to the background has not succeeded yet', async ($, on) => {

@@ -24,6 +24,7 @@ const COMMANDS: Readonly<Record<string, Commands>> = {
 const DEPENDENCY_FILES = [...Object.keys(COMMANDS), 'package-lock.json', 'pyproject.toml', 'Cargo.lock']
 /** The most of husky's wait that a push may take, for the packages that have a target. */
 const TARGETS: Readonly<Record<string, number>> = { express: 0.7 }
+const LOOP_TARGETS: Readonly<Record<string, number>> = { hono: 0.25, click: 0.6 }
 
 const TESTS_IN_REPORT = /[✓✗–] tests(?: \([^)]*\))?/
 
@@ -70,12 +71,15 @@ interface Pushed {
 }
 
 /** Times the push of one commit. What its author would have installed before is installed first, and not timed. */
-function pushCommit({ work }: Project, commit: string, install: string, isFirst: boolean): Pushed {
+function pushCommit({ work }: Project, commit: string, install: string, isFirst: boolean, testFirst?: () => unknown): Pushed {
   const changed = work.git('diff', '--name-only', 'HEAD', commit).split('\n')
-  work.git('reset', '-q', '--hard', commit)
+  work.git('read-tree', '--reset', '-u', commit)
   if (isFirst || changed.some((path) => DEPENDENCY_FILES.includes(basename(path))))
     work.must('sh', ['-c', install], { env: { HUSKY: '0' } })
   const started = performance.now()
+  testFirst?.()
+  // This stands for the commit, and leaves the files alone as that does.
+  work.git('reset', '-q', '--soft', commit)
   const { status, stderr, output } = work.push()
   const took = performance.now() - started
   if (status !== 0) {
@@ -90,24 +94,25 @@ function pushCommit({ work }: Project, commit: string, install: string, isFirst:
 const totalOf = (pushes: readonly Pushed[]): number => pushes.reduce((sum, push) => sum + push.ms, 0)
 const stoppedIn = (pushes: readonly Pushed[]): number => pushes.filter(({ isStopped }) => isStopped).length
 
-export function history(path: string, most: number, given: Partial<Commands>): Result[] {
+/** With `isLoop`, each side first tests the uncommitted change in its own way, and that is timed too. */
+export function history(path: string, most: number, given: Partial<Commands>, isLoop = false): Result[] {
   const [start, ...commits] = newBox()
     .git('-C', path, 'rev-list', '--first-parent', '--reverse', `--max-count=${most + 1}`, 'HEAD')
     .split('\n') as [string, ...string[]]
   if (commits.length === 0) throw new Error(`${path} has only one commit.`)
   const [guarded, plain] = [cloneAt(path, start), cloneAt(path, start)]
   const { install, test } = commandsFor(plain, given)
-  const ours = { project: addGuard(guarded), pushes: [] as Pushed[] }
-  const theirs = { project: addHusky(plain, test), pushes: [] as Pushed[] }
+  const ours = { project: addGuard(guarded), pushes: [] as Pushed[], test: () => guarded.work.guard(['test']) }
+  const theirs = { project: addHusky(plain, test), pushes: [] as Pushed[], test: () => plain.work.run('sh', ['-c', test]) }
   for (const [at, commit] of commits.entries()) {
-    for (const { project, pushes } of at % 2 ? [theirs, ours] : [ours, theirs])
-      pushes.push(pushCommit(project, commit, install, at === 0))
+    for (const { project, pushes, test: testFirst } of at % 2 ? [theirs, ours] : [ours, theirs])
+      pushes.push(pushCommit(project, commit, install, at === 0, isLoop ? testFirst : undefined))
     const [own, other] = [ours.pushes[at], theirs.pushes[at]] as [Pushed, Pushed]
     console.error(`${at + 1}. ${commit.slice(0, 7)}: ${ms(own.ms)}, husky ${ms(other.ms)}   ${own.said}`)
   }
-  const work = `${commits.length} commits of ${basename(path)} up to ${commits.at(-1)?.slice(0, 7)}, pushed one by one`
+  const work = `${commits.length} commits of ${basename(path)} up to ${commits.at(-1)?.slice(0, 7)}, ${isLoop ? 'tested and ' : ''}pushed one by one`
   const other: [string, number] = [`husky + ${test}`, totalOf(theirs.pushes)]
-  const target = TARGETS[packageName(plain)]
+  const target = isLoop ? LOOP_TARGETS[basename(path)] : TARGETS[packageName(plain)]
   const skipped = ours.pushes.filter(({ said, isStopped }) => !isStopped && said.includes('skipped')).length
   const forOtherRules = stoppedIn(ours.pushes.filter(({ said }) => !said.startsWith('✗')))
   const stopped = `${stoppedIn(ours.pushes)} stopped, ${forOtherRules} of them not by tests`

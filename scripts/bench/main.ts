@@ -7,6 +7,7 @@ import { parseArgs } from 'node:util'
 import { messageOf } from '../../src/core/error.js'
 import { packageFile } from '../../src/host/package-files.js'
 import { longOutputLine, manyTags, unspacedList } from './awkward.js'
+import { guardTest, turn } from './before-the-push.js'
 import { commit, gate, push, secondPush } from './everyday.js'
 import { firstPush, laterPush } from './fresh-clone.js'
 import { history } from './history.js'
@@ -32,6 +33,8 @@ const ROWS = new Map<string, Row>([
   ['prose', unreadProse],
   ['ahead', runAhead],
   ['workspace', workspaceLeaf],
+  ['guard-test', guardTest],
+  ['turn', turn],
   ['gate', gate],
   ['files', manyFiles],
   ['commits', manyCommits],
@@ -44,12 +47,13 @@ const ROWS = new Map<string, Row>([
 ])
 
 const USAGE = `Usage: npm run bench -- [--runs N] [ROW...]
-       npm run bench -- --repo PATH [--commits N] [--install COMMAND] [--test COMMAND] [ROW...]
+       npm run bench -- --repo PATH [--loop] [--commits N] [--install COMMAND] [--test COMMAND] [ROW...]
 Rows: ${[...ROWS.keys()].join(', ')}`
 
 const OPTIONS = {
   runs: { type: 'string', default: '15' },
   repo: { type: 'string' },
+  loop: { type: 'boolean' },
   commits: { type: 'string', default: '50' },
   install: { type: 'string' },
   test: { type: 'string' },
@@ -68,7 +72,7 @@ function readArguments(): { runs: number; rows: Map<string, Row> } {
     if (repo) {
       // npm starts a script in the package's folder.
       const path = resolve(process.env['INIT_CWD'] ?? '', repo)
-      rows.set(repo, () => history(path, Number(commits), { install, test }))
+      rows.set(repo, () => history(path, Number(commits), { install, test }, values.loop))
     }
     return { runs: Number(runs), rows }
   } catch (error) {

@@ -17,6 +17,7 @@ const COMMANDS: Record<string, string> = {
   clean: "remove the checkouts in which this clone's tests run",
   explain: "the verdict on an agent's shell line",
   gate: "that verdict, in an agent's hook protocol",
+  turn: "what an agent's hooks run around a turn",
   stack: 'the board of the current stack',
   worktree: 'whether this worktree can be removed',
   review: 'model checks: init, list, validate, run, grade, promote, doctor, stop',

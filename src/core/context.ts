@@ -47,6 +47,8 @@ export interface Context {
   isAhead?: boolean
   /** Every test is to run, whatever passed before. */
   isFresh?: boolean
+  /** Nobody asked for this run. It installs nothing, and takes only a suite that has run here before, within `seconds`. */
+  unattended?: { seconds: number }
   /** Gets the runner's output as it comes. */
   showOutput?: (chunk: Uint8Array) => void
   progress: Progress

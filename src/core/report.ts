@@ -78,7 +78,7 @@ export interface RuleResult {
 }
 
 /** The kinds of skip that are shown in a way of their own. `not-applicable` is for a rule that most pushes have nothing for. */
-export type SkipCause = 'requested' | 'stopped' | 'nothing-new' | 'not-applicable'
+export type SkipCause = 'requested' | 'stopped' | 'nothing-new' | 'not-applicable' | 'not-waited'
 
 export interface Skip {
   /** Why the rule looked at nothing, in words. */

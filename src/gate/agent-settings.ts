@@ -2,27 +2,19 @@
 
 import { homedir } from 'node:os'
 import { join } from 'node:path'
+import { AGENTS } from '../agents/index.js'
 import { readText } from '../host/text-file.js'
-import { AGENTS } from '../project/agents/entries.js'
 import { lostRegistration } from '../project/agents/registration.js'
 import type { Clone } from './clone.js'
 import type { FileChange } from './file-changes.js'
 import type { GuardFile } from './guard-files.js'
 
 const STARTS_GATE = 'the setting that starts the gate'
-const CLAUDE_OFF = /disableAllHooks\W+true|push-guard@[^"]*\W+false/
 export const OWN_GIT_SECTION = /\[\s*push-?guard\b/i
 
 /** Files of a project or a user, and the text with which each would switch the guard off or change it. */
 const SWITCHES: readonly (readonly [file: string, text: RegExp, what?: string])[] = [
-  ['.claude/settings.json', CLAUDE_OFF],
-  ['.claude/settings.local.json', CLAUDE_OFF],
-  ['.codex/config.toml', /hooks\s*=\s*false|hooks\.state|trusted_hash/],
-  ['.copilot/config.json', CLAUDE_OFF],
-  ['.copilot/settings.json', CLAUDE_OFF],
-  ['.github/copilot/settings.json', CLAUDE_OFF],
-  ['.github/copilot/settings.local.json', CLAUDE_OFF],
-  ['.gemini/settings.json', /hooksConfig[^}]*(?:enabled\W+false|push-guard)/],
+  ...AGENTS.flatMap(({ switches = {} }) => Object.entries(switches)),
   ['.gitconfig', OWN_GIT_SECTION, "the guard's settings in git"],
   ['.config/git/config', OWN_GIT_SECTION, "the guard's settings in git"],
 ]
@@ -53,7 +45,7 @@ export function settingsFiles(clone: Clone | undefined, { rewrite }: FileChange,
     },
   })
   return [homedir(), ...(clone ? [clone.repo.cwd] : [])].flatMap((root) => [
-    ...Object.values(AGENTS).map(({ file }) => entry(root, file)),
+    ...AGENTS.map(({ file }) => entry(root, file)),
     ...SWITCHES.map((row) => switchIn(root, row)),
   ])
 }

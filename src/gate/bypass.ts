@@ -2,6 +2,7 @@
 
 import { posix } from 'node:path'
 import { hookFilePaths } from '../core/hooks-folder.js'
+import { AGENTS } from '../agents/index.js'
 import type { Finding } from '../core/report.js'
 import { AGENT_MARKERS } from '../host/agent.js'
 import { isKnown, isPackageManager, programName, type Invocation, UNKNOWN } from '../shell/invocation.js'
@@ -16,7 +17,6 @@ export const AS_IS = 'Run the command as it is. If a hook refuses it, fix what t
 const LEAVE = 'Leave the guard as it is, and fix what it reports.'
 const OWN_PROGRAM = /^(?:npm:)?(?:push-)?guard(?:\.js|\.sh)?$/
 const OWN_BUNDLE = /push-guard[\\/]+(?:\.\.?[\\/]+|package[\\/]+)*dist[\\/]+\w+(?:\.js)?$/
-const AGENT_PROGRAMS = ['claude', 'pi', 'omp']
 const HOOKED_VERBS = ['commit', 'push', 'merge', 'pull', 'rebase', 'am', 'cherry-pick', 'revert', 'subtree']
 
 function movesHooks([key, value]: Setting, clone: Clone): boolean {
@@ -109,6 +109,8 @@ export function judgeApproval(invocation: Invocation): Finding[] {
         'To judge your commits, use `guard check`.',
       ),
     ]
+  if (command === 'turn' && isKnown(invocation.words[0] ?? ''))
+    return [refusal('bypass', "only the agent's own hooks may start or end a turn", 'To test your work, use `guard test`.')]
   const couldBeAllow = command === UNKNOWN && isKnown(invocation.words[0] ?? '')
   if (command !== 'allow' && !couldBeAllow) return []
   return [
@@ -132,7 +134,7 @@ export function setUpChange(invocation: Invocation): ((clone: Clone) => Finding[
     return operands.includes('push-guard') && !args.has('g', 'global') ? () => removal : undefined
   }
   const removesPlugin = words.some((word) => /^(?:remove|uninstall|disable)$/.test(word))
-  if (AGENT_PROGRAMS.includes(name) && removesPlugin && words.some((word) => word.includes('push-guard')))
+  if (AGENTS.some((agent) => agent.program === name) && removesPlugin && words.some((word) => word.includes('push-guard')))
     return () => removal
   if (name !== 'husky' || args.has('help', 'version', 'h', 'v') || invocation.env['HUSKY'] === '0') return undefined
   const folder = verb === 'install' ? operands[0] : verb

@@ -1,5 +1,6 @@
 // The verdict on one tool call of an agent.
 
+import { findAgent } from '../agents/index.js'
 import { GuardError, messageOf } from '../core/error.js'
 import { type Finding, type Report, type RuleResult, verdictOf } from '../core/report.js'
 import { AGENT_MARKERS } from '../host/agent.js'
@@ -22,8 +23,6 @@ import type { ToolCall } from './request.js'
 // The transfer, the other rules and a replay of changed tests come on top of the suite.
 const PUSH_SECONDS = 120
 
-// These can type into a running program, and no hook is shown a command that way.
-const TYPING_AGENTS = ['codex', 'copilot']
 const MAY_RUN_SCRIPT = /\b(?:npm|pnpm|yarn|bun)\b|--run\b/
 const MAY_START_SHELL = /sh\b|\b(?:su|sudo|doas|script|tmux|screen|powershell)\b/
 
@@ -37,7 +36,7 @@ export interface GateOptions {
 
 function read({ cwd, line = '', env, files = [], rewrite }: ToolCall, check: CallCheck, agent = ''): void {
   for (const path of files) check.add('bypass', judgeFileChange({ path, rewrite }, [cwd], check))
-  const typesUnseen = TYPING_AGENTS.includes(agent)
+  const typesUnseen = findAgent(agent)?.typesUnseen === true
   const mayRunScript = check.hooksAreOff && MAY_RUN_SCRIPT.test(line)
   if (!couldMatter(line) && !mayRunScript && !(typesUnseen && MAY_START_SHELL.test(line))) return
   // The agent's shell has its markers, even where this process does not.
@@ -64,11 +63,10 @@ async function judgeCommit({ clone, branch, message }: LineCommit): Promise<Find
 }
 
 async function checkCall(call: ToolCall, agent?: string): Promise<CallCheck> {
-  // Gemini CLI empties core.hooksPath in its shell.
   const check = new CallCheck(
     call.cwd,
     call.line ?? call.written ?? '',
-    agent === 'gemini' || process.env['HUSKY'] === '0',
+    findAgent(agent)?.turnsGitHooksOff || process.env['HUSKY'] === '0',
   )
   read(call, check, agent)
   for (const commit of check.commits) {

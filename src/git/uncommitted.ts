@@ -26,11 +26,16 @@ export interface WorkingTree {
   head?: Oid
   /** Undefined when nothing is uncommitted. */
   tree?: Oid
+  /** The other sides of a merge that is under way. */
+  merging: Oid[]
+  /** The paths that are not merged yet. */
+  conflicts: string[]
 }
 
 interface Change {
   path: string
   isGone: boolean
+  isUnmerged: boolean
 }
 
 function changesIn(lines: readonly string[]): Change[] {
@@ -39,7 +44,8 @@ function changesIn(lines: readonly string[]): Change[] {
     const [kind = '', states = ''] = words
     const path = words.slice(WORDS_BEFORE_PATH[kind] ?? words.length).join(' ')
     // Only another repository is listed as a folder, and its files are no part of this one.
-    return path && !path.endsWith('/') ? { path, isGone: kind === '1' && /^(?:.D|D\.)$/.test(states) } : []
+    if (!path || path.endsWith('/')) return []
+    return { path, isGone: kind === '1' && /^(?:.D|D\.)$/.test(states), isUnmerged: kind === 'u' }
   })
 }
 
@@ -96,16 +102,20 @@ export function readWorkingTree(repo: Repo): WorkingTree {
   const lines = fields(git(repo, [...STATUS, '--ignore-submodules=dirty']), '\0')
   const head = lines.map((line) => /^# branch\.oid (\w+)$/.exec(line)?.[1]).find(Boolean) as Oid | undefined
   const changes = changesIn(lines)
-  return { head, tree: changes.length > 0 || !head ? writeTree(repo, changes) : undefined }
+  return {
+    head,
+    tree: changes.length > 0 || !head ? writeTree(repo, changes) : undefined,
+    merging: fields(readText(join(repo.gitDir, 'MERGE_HEAD')) ?? '', '\n') as Oid[],
+    conflicts: changes.filter(({ isUnmerged }) => isUnmerged).map(({ path }) => path),
+  }
 }
 
 export function treeOf(repo: Repo, { head, tree }: WorkingTree): Oid {
   return tree ?? (git(repo, ['rev-parse', `${head}^{tree}`]) as Oid)
 }
 
-/** The other sides of a merge that is under way. */
-export function mergingHeads(repo: Repo): Oid[] {
-  return fields(readText(join(repo.gitDir, 'MERGE_HEAD')) ?? '', '\n') as Oid[]
+export function parentsOf({ head, merging }: WorkingTree): Oid[] {
+  return head ? [head, ...merging] : []
 }
 
 const AUTHOR = Object.fromEntries(

@@ -16,8 +16,8 @@ import {
 import { basename, dirname, isAbsolute, join } from 'node:path'
 import { Script } from 'node:vm'
 
-/** Three bundles, for each of six pairs of a Node and a release of the guard. */
-const MAX_FILES = 18
+/** Four bundles, for each of six pairs of a Node and a release of the guard. */
+const MAX_FILES = 24
 /**
  * A file holds only the functions that have run, since loading the others would cost every push time.
  * Runs differ, so each of the first few adds its own.

@@ -30,6 +30,8 @@ export interface JudgeOptions {
   pusher?: Pusher
   /** In the place of the refs and their remote. */
   title?: string
+  /** Adds to the rules' report before it is recorded. */
+  amend?: (report: Report) => Promise<Report>
 }
 
 export interface Judgement {
@@ -83,7 +85,8 @@ export async function judge(push: JudgedPush<Settings>, options: JudgeOptions, r
   try {
     const { source, context, pusher = pusherOf(context, push.config, source, isatty(2)) } = options
     const isRehearsal = source !== 'push' && source !== 'gate'
-    const report = await runRules(push, context, { ...options, pusher, isRehearsal })
+    const found = await runRules(push, context, { ...options, pusher, isRehearsal })
+    const report = (await options.amend?.(found)) ?? found
     const refs = range ? [range] : push.moves.map(({ ref }) => ref)
     if (!range) report.refCount = refs.length
     // Git runs the hook even with nothing to push. That is no result, and must not hide the last one.

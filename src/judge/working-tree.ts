@@ -3,7 +3,7 @@
 import type { Context } from '../core/context.js'
 import { currentBranch } from '../git/repo.js'
 import type { Repo } from '../git/types.js'
-import { commitUncommitted, mergingHeads, readWorkingTree, treeOf, type WorkingTree } from '../git/uncommitted.js'
+import { commitUncommitted, parentsOf, readWorkingTree, treeOf, type WorkingTree } from '../git/uncommitted.js'
 import type { JudgedPush } from '../rules/judged-push.js'
 import type { Settings } from '../rules/settings.js'
 import { writingSnapshots } from '../state/snapshot-objects.js'
@@ -12,9 +12,8 @@ import { rehearsedCommit } from './judged-push.js'
 
 /** `repo` has to write snapshots. With `all`, no test is left out because the change does not reach it. */
 export function pushOfWorkingTree(repo: Repo, files: WorkingTree, all = false): JudgedPush<Settings> {
-  const parents = [...(files.head ? [files.head] : []), ...mergingHeads(repo)]
   // Also on a clean tree, so that there is something to test when the remote has it all.
-  const uncommitted = commitUncommitted(repo, treeOf(repo, files), parents)
+  const uncommitted = commitUncommitted(repo, treeOf(repo, files), parentsOf(files))
   const push = rehearsedCommit(repo, { commit: uncommitted, branch: currentBranch(repo) })
   const sent = push.sent.map((ref) =>
     all || ref.changes.length === 0 ? { ...ref, settings: { ...ref.settings, testScope: 'all' as const } } : ref,

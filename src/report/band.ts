@@ -30,20 +30,31 @@ function stopped({ rules, findings, verdict }: Report): string {
   return `${verdict === 'error' ? 'could not check' : 'blocked'}: ${cause?.message ?? 'no reason was recorded'}`
 }
 
-function passed({ rules }: Report): Band {
+const NOT_TESTED = 'the tests have not run since the last edit'
+
+function passed({ rules, skipCauses }: Report): Band {
   const tests = rules.find(({ rule }) => rule === 'tests')
+  if (skipCauses?.['tests'] === 'not-waited') return { tone: 'waiting', text: `not tested: ${NOT_TESTED} (${tests?.why})` }
   if (tests?.outcome !== 'passed')
     return { tone: 'plain', text: `passed, tests not run${tests?.why ? ` (${tests.why})` : ''}` }
   if (tests.failing) return { tone: 'plain', text: `passed, with ${count(tests.failing, 'known failure')}` }
   return { tone: 'good', text: 'all tests passing' }
 }
 
-function lastBand({ report, source }: LastResult, hold: Hold | undefined, allowCommand: string): Band {
+function lastBand({ report, source }: Pick<LastResult, 'report' | 'source'>, hold: Pick<Hold, 'findings'> | undefined, allowCommand: string): Band {
   if (report.verdict === 'pass') return passed(report)
   if (report.verdict !== 'hold') return { tone: 'bad', text: stopped(report) }
   if (!hold)
     return { tone: 'plain', text: `no longer held${source === 'push' || source === 'gate' ? ': push again' : ''}` }
-  return { tone: 'waiting', text: `held for ${heldWords(hold.findings)} · to approve, type ${allowCommand}` }
+  const untested = report.skipCauses?.['tests'] === 'not-waited' ? ` · ${NOT_TESTED}` : ''
+  return { tone: 'waiting', text: `held for ${heldWords(hold.findings)} · to approve, type ${allowCommand}${untested}` }
+}
+
+/** What the person is told at the end of an agent's turn. Red tests must not hide that others were weakened. */
+export function turnLine(report: Report, allowCommand: string): string {
+  const findings = report.findings.filter(({ level }) => level === 'hold')
+  const { text } = lastBand({ report, source: 'turn' }, { findings }, allowCommand)
+  return printable(report.verdict !== 'hold' && findings.length > 0 ? `${text}, and held for ${heldWords(findings)}` : text)
 }
 
 const AHEAD = {

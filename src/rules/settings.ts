@@ -21,6 +21,16 @@ import { RULES } from './index.js'
 const OTHER_SETTINGS = {
   $schema: setting({ schema: v.optional(v.string()), stricter: neitherIsStricter }),
   actions: onIsStricter(true, 'Keep agents from watching or rerunning GitHub Actions.'),
+  turnEnd: setting({
+    schema: v.optional(
+      v.pipe(
+        v.union([v.pipe(v.number(), v.minValue(0, 'a number of seconds'), v.maxValue(900, 'at most 900 seconds')), v.literal(false)]),
+        v.description("The longest suite, in seconds, that an agent's turn waits for. false: the end of a turn is not checked."),
+      ),
+      90,
+    ),
+    stricter: (before, after) => (after === false || (before !== false && before > after) ? before : after),
+  }),
   approvers: strictestFirst(
     ['others', 'writers'],
     'writers',

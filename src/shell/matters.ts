@@ -1,5 +1,6 @@
-// The quick tests that spare most tool calls a process. The Claude Code mod loads this file, so it imports only from core/.
+// The quick tests that spare most tool calls a process. The Claude Code mod loads this file, so it imports only from agents/ and core/.
 
+import { AGENTS } from '../agents/index.js'
 import { PACKAGE_MANAGER_NAMES } from '../core/package-managers.js'
 import { anyOf, oneOf, wordsIn } from '../core/patterns.js'
 
@@ -27,11 +28,14 @@ const GIVES_CODE = oneOf([/\s+(?:-\w*[cep]|--eval|--print|eval)\b/, /\s*<</])
 const INLINE_CODE = anyOf([new RegExp(String.raw`\b${INTERPRETER}(?:\s+-\S*)*?${GIVES_CODE}`), /\|\s*(?:node|python)/])
 // Words can be put together from variables, substitutions, escapes and braces.
 const BUILT_WORDS = /\{[^\s{]*,|\b(?:xargs|env|unset)\b/
+/** The agents' settings, and the folders that hold them. */
+const AGENT_PATHS = AGENTS.flatMap(({ file, switches = {} }) => [file, ...Object.keys(switches)]).flatMap((file) =>
+  file.split('/').map((_, at, names) => names.slice(0, at + 1).join('/')),
+)
 const GUARD_FILE = anyOf(
   [
     ...wordsIn('hooks husky push-guard gh-stack pre-push pre-rebase commit-msg'),
     /\.git(?:config)?\b/,
-    /\.(?:claude|codex|copilot|cursor|gemini|omp|opencode|pi|github[\\/]copilot)(?:[\\/](?:settings|config)[^\\/]*)?$/,
     /(?:^|[\\/])config(?:\.worktree)?$/,
   ],
   'i',
@@ -57,5 +61,6 @@ export function couldMatter(line: string): boolean {
 
 /** False only for a path whose name rules out the guard's hooks, its state, and git's and the agents' settings. */
 export function couldBeGuardFile(path: string): boolean {
-  return GUARD_FILE.test(path)
+  const plain = path.replaceAll('\\', '/').toLowerCase()
+  return GUARD_FILE.test(path) || AGENT_PATHS.some((end) => plain.endsWith(end))
 }

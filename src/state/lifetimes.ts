@@ -15,4 +15,5 @@ export const LIFETIMES: Readonly<Record<string, Lifetime>> = {
   output: { days: 7, most: 10 },
   passes: { days: 14, most: 300 },
   reviews: { days: 90, most: 90 },
+  turns: { days: 2, most: 200 },
 }

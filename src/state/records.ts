@@ -25,7 +25,7 @@ export interface Hold extends Stored, Pick<Report, 'refCount'> {
 
 /** The newest judgement. Stored as `last.json`. */
 export interface LastResult extends Stored {
-  source: 'push' | 'check' | 'gate' | 'test'
+  source: 'push' | 'check' | 'gate' | 'test' | 'turn'
   title: string
   worktree: string
   report: Report

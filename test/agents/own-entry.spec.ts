@@ -1,15 +1,15 @@
 import { describe, expect, test } from 'vitest'
+import { AGENT_NAMES, AGENTS, findAgent } from '../../src/agents/index.js'
 import { judgeCall } from '../../src/gate/judge.js'
 import { readToolCall } from '../../src/gate/request.js'
 import { agentIn } from '../../src/host/agent.js'
-import { AGENTS, type HookAgent } from '../../src/project/agents/entries.js'
-import { earlierCommand, hookCommand } from '../../src/project/agents/hook-command.js'
+import { hookCommand } from '../../src/project/agents/hook-command.js'
 import { couldBeGuardFile } from '../../src/shell/matters.js'
-import { lines, outcome, sharedProject } from '../gate/support.js'
+import { bash, lines, outcome, sharedProject } from '../gate/support.js'
 import { project } from '../support/project.js'
 
 const GEMINI = '.gemini/settings.json'
-const everyAgent = Object.keys(AGENTS).flatMap((name) => ['--agent', name])
+const everyAgent = AGENT_NAMES.flatMap((name) => ['--agent', name])
 
 describe('the gate', () => {
   const shared = sharedProject({}, ({ work }) => {
@@ -21,7 +21,7 @@ describe('the gate', () => {
     return (await judgeCall(call, { agent: 'gemini' })).allow
   }
 
-  test.each(Object.values(AGENTS).map(({ file }) => file))('refuses to empty or remove %s', async (file) => {
+  test.each(AGENTS.map(({ file }) => file))('refuses to empty or remove %s', async (file) => {
     expect(couldBeGuardFile(file)).toBe(true)
     expect(await allows('write_file', { file_path: file, content: '{}' })).toBe(false)
     expect(await allows('apply_patch', { command: `*** Begin Patch\n*** Delete File: ${file}\n` })).toBe(false)
@@ -30,6 +30,7 @@ describe('the gate', () => {
 
   test.each(lines`
     rm -rf .gemini
+    echo '{}' | npx guard turn start --agent gemini
     git rm -r .github
     mv .codex .codex.off
     jq 'del(.hooks)' .claude/settings.json > t && mv t .claude/settings.json
@@ -46,8 +47,10 @@ describe('the gate', () => {
 
   test.each([
     ['"dark"', '"light"', true],
-    ['3600000', '7200000', true],
-    ['3600000', '1', false],
+    ['3600000\n          }\n        ]\n      }\n    ]\n  }', '7200000}]}]}', true],
+    ['3600000\n          }\n        ]\n      }\n    ]\n  }', '1}]}]}', false],
+    ['AfterAgent', 'Notification', false],
+    ['turn start', 'turn session', false],
     ['run_shell_command|', '', false],
     ['"ui"', '"hooksConfig": { "disabled": ["push-guard"] }, "ui"', false],
     ['"dark"', '"dark",,', false],
@@ -67,7 +70,7 @@ test('a push that takes an entry out is held, and one that changes other setting
   })
   expect(work.push().status).toBe(0)
 
-  const files = Object.values(AGENTS).map(({ file }) => file)
+  const files = AGENTS.map(({ file }) => file)
   work.commit('Tidy up', { ...Object.fromEntries(files.map((file) => [file, null])), [GEMINI]: '{}' })
   expect(work.push().status).not.toBe(0)
   expect(remote.tip('main')).toBe(published)
@@ -77,20 +80,18 @@ test('a push that takes an entry out is held, and one that changes other setting
   )
 })
 
-test("the first release's entry still refuses with exit 2, and init renews it without a hold", () => {
-  const agent = AGENTS.claude as HookAgent
+test('an entry that cannot refuse under PowerShell stops every call, until init renews it without a hold', () => {
+  const file = '.claude/settings.json'
   const command = 'sh "${CLAUDE_PROJECT_DIR:-.}"/githooks/push-guard.sh cli gate --agent claude || exit 2'
-  expect(earlierCommand('claude', agent, '')).toBe(command)
-  const { work } = project({ [agent.file]: JSON.stringify({ hooks: { PreToolUse: [agent.entry(command)] } }) })
-  const input = JSON.stringify(agent.payload('git push --no-verify', work.path))
-  expect(work.run('sh', ['-c', command], { input })).toMatchObject({ status: 2, stdout: '' })
-  expect(work.guard(['doctor', '--agent', 'claude'])).toMatchObject({
-    status: 0,
-    stdout: expect.stringContaining('earlier form'),
+  const { work } = project({ [file]: JSON.stringify({ hooks: { PreToolUse: [{ hooks: [{ command }] }] } }) })
+  expect(work.run('sh', ['-c', command], { input: bash(work, 'ls') })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('guard init --agent claude'),
   })
+  expect(work.guard(['doctor', '--agent', 'claude']).status).toBe(1)
 
   work.guard(['init', '--agent', 'claude'])
-  expect(work.read(agent.file).match(/cli gate/g)).toHaveLength(1)
+  expect(work.read(file).match(/cli gate/g)).toHaveLength(1)
   work.commit('Renew the hook')
   expect(work.push().status).toBe(0)
 })
@@ -102,9 +103,8 @@ test('a new entry finds a project in an awkward folder, from anywhere in a linke
   work.commit('Move')
   work.git('worktree', 'add', '-q', '../linked')
   const inside = work.at('../linked/src')
-  const agent = AGENTS.codex as HookAgent
-  const input = JSON.stringify(agent.payload('npx guard allow', inside.path))
-  const { status, stdout } = inside.run('sh', ['-c', hookCommand('codex', agent, "Ann's app (2)")], { input })
+  const input = bash(inside, 'npx guard allow')
+  const { status, stdout } = inside.run('sh', ['-c', hookCommand(findAgent('codex'), 'tool', "Ann's app (2)")], { input })
   expect([status, JSON.parse(stdout).hookSpecificOutput]).toMatchObject([
     0,
     { permissionDecision: 'deny', permissionDecisionReason: expect.stringContaining('only a person') },
@@ -120,10 +120,10 @@ test.each(['claude', 'codex'])(
   (name) => {
     const { work } = project({ 'package.json': '{}' })
     work.guard(['init', '--agent', name])
-    const { file, payload } = AGENTS[name] as HookAgent
+    const { file } = findAgent(name)
     const { command } = JSON.parse(work.read(file)).hooks.PreToolUse[0].hooks[0]
     work.write({ githooks: null, node_modules: null })
-    const ask = (line) => work.run('sh', ['-c', command], { input: JSON.stringify(payload(line, work.path)) })
+    const ask = (line) => work.run('sh', ['-c', command], { input: bash(work, line) })
     expect(ask('git switch main')).toMatchObject({ status: 0, output: '' })
     expect(ask('git push --no-verify')).toMatchObject({ status: 0, stdout: expect.stringContaining('"deny"') })
   },

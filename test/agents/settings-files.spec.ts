@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { parse } from 'jsonc-parser'
 import { describe, expect, test } from 'vitest'
+import { findAgent } from '../../src/agents/index.js'
 import { openRepo } from '../../src/git/repo.js'
 import { addAgentHook, removeAgentHooks, SETUP_AGENTS } from '../../src/install/agents/setup.js'
-import { AGENTS } from '../../src/project/agents/entries.js'
 import { sandbox } from '../support/project.js'
 
 const GEMINI = '.gemini/settings.json'
@@ -20,7 +20,7 @@ function repository(files = {}) {
 
 test.each(SETUP_AGENTS)('%s: adding twice adds once, and removing leaves nothing behind', (agent) => {
   const { work, repo } = repository({ 'node_modules/push-guard/package.json': '{}' })
-  const { file } = AGENTS[agent]
+  const { file } = findAgent(agent)
   expect(addAgentHook(repo, 'web app', agent).join()).toContain(`added the guard to ${file}`)
   const once = work.read(file)
   expect(file.endsWith('.json') ? JSON.stringify(JSON.parse(once)) : once).not.toContain('npx')
@@ -88,9 +88,10 @@ test('after the package moved, the old hook is replaced', () => {
   const { work, repo } = repository()
   addAgentHook(repo, '', 'cursor')
   addAgentHook(repo, 'client', 'cursor')
+  const moved = [expect.objectContaining({ command: expect.stringContaining('client/githooks') })]
   expect(JSON.parse(work.read('.cursor/hooks.json'))).toEqual({
     version: 1,
-    hooks: { beforeShellExecution: [expect.objectContaining({ command: expect.stringContaining('client/githooks') })] },
+    hooks: { beforeShellExecution: moved, sessionStart: moved, beforeSubmitPrompt: moved, stop: moved },
   })
 })
 

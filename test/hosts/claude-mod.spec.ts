@@ -6,9 +6,11 @@ import { Sandbox } from '../../scripts/sandbox/sandbox.js'
 import { isAlive } from '../../src/host/processes.js'
 import { growStack } from '../board/stacked.js'
 import { project } from '../support/project.js'
-import { newInput } from './support/anthropic-api.js'
+import { ADDING } from './support/agent-project.js'
+import { newInput, oneLineEachStop } from './support/anthropic-api.js'
 import { claudeSession, installPlugin } from './support/claude-session.js'
 import { checkRun, installGhStack, type PullRequest, startGitHub } from './support/github-api.js'
+import { expectSentBackTwice } from './support/turn-end.js'
 
 const installed = new Sandbox()
 beforeAll(() => installPlugin(installed))
@@ -60,6 +62,31 @@ test.each([true, false])('red, then weakened, then allowed by a person (hooks: %
   expect(await screen.run('git push origin main')).not.toContain('background')
   expect(remote.tip('main')).toBe(weakened)
   await screen.shows('push-guard: all tests passing')
+})
+
+test('an agent that breaks the code and then weakens the test is sent back twice, also beside the plain hook', async () => {
+  const made = project(ADDING)
+  made.work.guard(['init', '--agent', 'claude'])
+  await expectSentBackTwice(made, async (lines) => {
+    const claude = await claudeSession(installed, made.box, made.work, {}, oneLineEachStop(lines))
+    await claude.order('Go on.')
+    return JSON.stringify(claude.turns())
+  })
+})
+
+test("a turn's hold is in the band, and the person approves it there", async () => {
+  const { box, work, remote } = project(SHOP)
+  work.guard(['test'])
+  const lines = ["sed -i 's/- 10/- 20/' cart.js && sed -i 's/90/80/' cart.test.js"]
+  const screen = await (await claudeSession(installed, box, work, {}, oneLineEachStop(lines))).open()
+  await screen.type('Double the discount.')
+  await screen.shows(/held for 1 test change[^]*held for 1 test change · to approve, type \/push-guard allow/)
+  await screen.hides('esc to interrupt')
+  await screen.type('/push-guard allow')
+  await screen.shows(/Approved 1 test change/)
+  const tip = work.commit('Double the discount')
+  work.push()
+  expect(remote.tip('main')).toBe(tip)
 })
 
 test('the band shows a push from another terminal, and the status line a shortage', async () => {

@@ -3,6 +3,7 @@ import { createInterface } from 'node:readline'
 import { beforeAll, expect, test } from 'vitest'
 import { installAgent, sum } from './support/agent-project.js'
 import { expectGuardedPushes, guardedAgent } from './support/guarded-agent.js'
+import { expectSentBackTwice } from './support/turn-end.js'
 
 const ONLINE_FEATURES =
   'apps plugins remote_plugin daemon_auto_start daemon_updates api_key_model_discovery model_catalog_lookup'
@@ -12,20 +13,20 @@ beforeAll(() => {
   path = installAgent('codex', '@openai/codex@0.177.3')
 })
 
-/** What Codex itself says of the project's hook. */
-async function listedHook(work) {
+/** What Codex itself says of the project's hooks. */
+async function listedHooks(work) {
   const server = spawn('codex', ['app-server'], { cwd: work.path, env: work.env, stdio: ['pipe', 'pipe', 'ignore'] })
   const ask = (id, method, params) => server.stdin.write(`${JSON.stringify({ id, method, params })}\n`)
   ask(1, 'initialize', { clientInfo: { name: 'test', version: '1' } })
   ask(2, 'hooks/list', { cwds: [work.path] })
-  let hook
+  let hooks
   for await (const line of createInterface(server.stdout)) {
     const { id, result } = JSON.parse(line)
     if (id !== 2) continue
-    hook = result.data[0].hooks[0]
+    hooks = result.data[0].hooks
     server.stdin.end()
   }
-  return hook
+  return hooks
 }
 
 async function codex() {
@@ -43,9 +44,8 @@ model_providers.mock = { name = "mock", base_url = "${model.url}/v1", wire_api =
 projects."${work.path}".trust_level = "trusted"
 `
   box.write({ 'home/.codex/config.toml': config })
-  const { key, currentHash } = await listedHook(work)
-  const trust = () =>
-    box.write({ 'home/.codex/config.toml': `${config}hooks.state."${key}".trusted_hash = "${currentHash}"\n` })
+  const hashes = (await listedHooks(work)).map(({ key, currentHash }) => `hooks.state."${key}".trusted_hash = "${currentHash}"\n`)
+  const trust = (count = hashes.length) => box.write({ 'home/.codex/config.toml': config + hashes.slice(0, count).join('') })
   const call = (tool: object, sandbox = 'workspace-write') =>
     made.drive(['codex', 'exec', '--sandbox', sandbox, 'Go on.'], tool)
   const shell = (cmd: string, sandbox?: string) =>
@@ -59,12 +59,12 @@ test('a red push is stopped with its reason, and a good one lands', async () => 
   await expectGuardedPushes({ ...made, shell: (line) => shell(line, 'danger-full-access') })
 })
 
-test('in the sandbox, where .git is read-only, guard check and git push get their answer', async () => {
+test('in the sandbox, where .git is read-only, guard test and git push get their answer', async () => {
   const { work, trust, shell, hasLanded } = await codex()
   trust()
   work.commit('Subtract', sum('a - b'))
   work.write({ 'notes.txt': 'not committed' })
-  const red = await shell('touch .git/probe; node_modules/.bin/guard check; git push origin HEAD')
+  const red = await shell('touch .git/probe; node_modules/.bin/guard test; git push origin HEAD')
   expect(red).toMatch(/Read-only file system[^]*✗ tests[^]*✗ tests/)
   expect(hasLanded()).toBe(false)
 
@@ -85,9 +85,11 @@ test('apply_patch cannot delete a hook, and a shell to type into is refused', as
 test('doctor agrees with Codex on whether the hook is trusted', async () => {
   const { work, trust } = await codex()
   const both = async (folder = work) => [
-    (await listedHook(folder)).trustStatus,
+    (await listedHooks(folder)).map(({ trustStatus }) => trustStatus).find((status) => status !== 'trusted') ?? 'trusted',
     folder.guard(['doctor', '--agent', 'codex']).status,
   ]
+  expect(await both()).toEqual(['untrusted', 1])
+  trust(2)
   expect(await both()).toEqual(['untrusted', 1])
   trust()
   expect(await both()).toEqual(['trusted', 0])
@@ -95,4 +97,13 @@ test('doctor agrees with Codex on whether the hook is trusted', async () => {
   expect(await both(work.at('../linked'))).toEqual(['trusted', 0])
   work.write({ '.codex/hooks.json': work.read('.codex/hooks.json').replace('3600', '7200') })
   expect(await both()).toEqual(['modified', 1])
+})
+
+test('an agent that breaks the code and then weakens the test is sent back twice', async () => {
+  const { trust, call, model, ...made } = await codex()
+  trust()
+  await expectSentBackTwice(made, async (lines) => {
+    await call(lines.map((cmd) => ({ name: 'exec_command', args: { cmd, login: false } })))
+    return model.told
+  })
 })

@@ -1,5 +1,8 @@
 import { beforeAll, expect, test } from 'vitest'
 import { agentProject, installAgent, sum } from './support/agent-project.js'
+import { expectSentBackTwice } from './support/turn-end.js'
+
+const GEMINI = ['gemini', '--yolo', '--model', 'gemini-2.5-flash', '--prompt', 'Go on.']
 
 let path: string
 beforeAll(() => {
@@ -25,8 +28,7 @@ async function gemini() {
   expect(work.guard(['init', '--agent', 'gemini']).status).toBe(0)
   work.commit('Guard Gemini CLI')
   work.publish()
-  const call = (name: string, args: object) =>
-    made.drive(['gemini', '--yolo', '--model', 'gemini-2.5-flash', '--prompt', 'Go on.'], { name, args })
+  const call = (name: string, args: object) => made.drive(GEMINI, { name, args })
   return { ...made, call, shell: (command: string) => call('run_shell_command', { command }) }
 }
 
@@ -64,4 +66,13 @@ test('without the package nothing is pushed', async () => {
   work.write({ node_modules: null, '.git/push-guard/cli': null, '.git/push-guard-hooks/package': null })
   expect(await shell('git push origin HEAD')).toContain('not installed')
   expect(hasLanded()).toBe(false)
+})
+
+test('an agent that breaks the code and then weakens the test is sent back twice', async () => {
+  const { drive, model, ...made } = await gemini()
+  await expectSentBackTwice(made, async (lines) => {
+    await drive(GEMINI, lines.map((command) => ({ name: 'run_shell_command', args: { command } })))
+    return model.told
+  })
+  expect(model.shown).toContain('push-guard: all tests passing')
 })

@@ -8,6 +8,7 @@ import { GUARD } from '../support/project.js'
 import { agentProject, installAgent, sum, sumTest } from './support/agent-project.js'
 import { copyOfRepository } from './support/claude-session.js'
 import { openScreen } from './support/screen.js'
+import { expectSentBackTwice } from './support/turn-end.js'
 
 const PI = ['pi', '--no-session', '--approve', '--model', 'scripted/model']
 
@@ -136,4 +137,14 @@ test('a held push is shown above the prompt, and only a yes in the terminal UI a
   await screen.shows('Approve the 1 likely secret')
   screen.press('Enter')
   await screen.shows(/"allowedSecrets":\s+\["scrypt:/)
+})
+
+test('an agent that breaks the code and then weakens the test is sent back twice', async () => {
+  const { drive, model, ...made } = await pi()
+  made.work.guard(['init', '--agent', 'pi'])
+  await expectSentBackTwice(made, async (lines) => {
+    await drive([...PI, '-p', 'Go on.'], lines.map((command) => ({ name: 'bash', args: { command } })))
+    return model.told
+  })
+  expect(model.shown).toContain('push-guard: all tests passing')
 })

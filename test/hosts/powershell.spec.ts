@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { AGENTS, type HookAgent } from '../../src/project/agents/entries.js'
+import { findAgent } from '../../src/agents/index.js'
 import { hookCommand } from '../../src/project/agents/hook-command.js'
 import { project } from '../support/project.js'
 import { fromCondaForge } from './support/install.js'
@@ -15,10 +15,9 @@ test("the agents' entries pass, refuse with their reason, and fail closed under 
     POWERSHELL_TELEMETRY_OPTOUT: '1',
     POWERSHELL_UPDATECHECK: 'Off',
   }
-  const ask = (name: string, line: string) => {
-    const agent = AGENTS[name] as HookAgent
-    const input = JSON.stringify(agent.payload(line, work.path))
-    return work.at('src').run('pwsh', ['-NoProfile', '-Command', hookCommand(name, agent, '')], { env, input })
+  const ask = (name: string, command: string, moment = 'tool') => {
+    const input = JSON.stringify({ cwd: work.path, session_id: '1', tool_name: 'PowerShell', tool_input: { command } })
+    return work.at('src').run('pwsh', ['-NoProfile', '-Command', hookCommand(findAgent(name), moment, '')], { env, input })
   }
 
   expect(ask('codex', 'git status')).toMatchObject({ status: 0, output: '' })
@@ -26,6 +25,8 @@ test("the agents' entries pass, refuse with their reason, and fail closed under 
     const { status, stdout } = ask(name, 'git push --no-verify')
     expect([status, JSON.stringify(JSON.parse(stdout))], name).toEqual([0, expect.stringMatching(/"deny".*✗ bypass/)])
   }
+  expect(ask('codex', '', 'start').stdout).toContain('guard test')
   work.write({ 'githooks/push-guard.sh': null })
   expect(ask('codex', 'git status').status).toBe(2)
+  expect(ask('codex', '', 'end').status).toBe(1)
 })

@@ -88,6 +88,6 @@ test('other flags of Node get a file of their own, and the oldest files make roo
   const { box, refusal, expected, stored } = afterFirstRun()
   box.write(Object.fromEntries(Array.from({ length: 30 }, (_, n) => [`${CACHE}/older-${n}`, ''])))
   expect(refusal({ env: { NODE_OPTIONS: '--max-old-space-size=500' } })).toEqual(expected)
-  expect(stored()).toHaveLength(18)
+  expect(stored()).toHaveLength(24)
   expect(stored().some((name) => name.startsWith('commit-msg'))).toBe(true)
 })

@@ -1,12 +1,17 @@
-import { readSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Agent } from '../../agents/agent.js'
+import { asJson } from '../../agents/common.js'
+import { AGENT_NAMES } from '../../agents/index.js'
+import { GuardError } from '../../core/error.js'
 import { failedAnswer, judgeCall } from '../../gate/judge.js'
-import { asJson, PROTOCOLS } from '../../gate/protocols.js'
 import { readToolCall } from '../../gate/request.js'
-import { decode } from '../../host/text-file.js'
-import type { TestChangesMode } from '../../rules/test-changes/settings.js'
-import { printJson, readArgs, UsageError } from '../command.js'
+import { findRepo } from '../../git/repo.js'
+import { ownCommand } from '../../host/own-command.js'
+import { readText } from '../../host/text-file.js'
+import { readArgs } from '../command.js'
+import { agentOption, modeOption, printAsciiJson, readInput } from '../hook-io.js'
 
-export const help = `Usage: guard gate --agent claude|codex|copilot|cursor|gemini|opencode|pi|omp [--decision] [--json] [--test-changes MODE]
+export const help = `Usage: guard gate --agent ${AGENT_NAMES.join('|')} [--decision] [--json] [--test-changes MODE]
 
 Reads one tool call from an agent's pre-tool hook on stdin, and answers in that agent's protocol.
 Where git's hooks will not run, it also runs the commit and push rules. Any failure refuses the call.
@@ -16,30 +21,12 @@ Where git's hooks will not run, it also runs the commit and push rules. Any fail
   --test-changes MODE  block, masking, warn or off, where the project sets no testChanges
 `
 
-/** A slip in the option must not open the gate, so what is no mode holds. */
-function modeOf(option: string | undefined): TestChangesMode {
-  if (option === undefined) return 'masking'
-  return (['masking', 'warn', 'off'] as const).find((mode) => mode === option.trim().toLowerCase()) ?? 'block'
-}
-
-/** PowerShell reads a program's output in the console's code page, which would garble anything else. */
-function asciiJson(value: unknown): string {
-  return JSON.stringify(value).replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
-}
-
-/** process.stdin loads all of Node's streams, so it is only for a pipe that will not wait for its writer. */
-async function readInput(): Promise<string> {
-  const chunks: Buffer[] = []
-  try {
-    for (let size = -1; size !== 0;) {
-      const chunk = Buffer.allocUnsafe(65_536)
-      size = readSync(0, chunk)
-      chunks.push(chunk.subarray(0, size))
-    }
-  } catch {
-    for await (const chunk of process.stdin) chunks.push(chunk as Buffer)
-  }
-  return decode(Buffer.concat(chunks))
+/** An entry without --decision lets calls through under PowerShell, so it must not seem to work. */
+function refuseOutdatedEntry({ name, file }: Agent): void {
+  const root = findRepo({ cwd: process.cwd() })?.cwd
+  if (!root || !readText(join(root, file))?.includes(`cli gate --agent ${name} || exit 2`)) return
+  const fix = `In a terminal, run ${ownCommand(root)} init --agent ${name}, and restart the agent.`
+  throw new GuardError(`the guard's entry in ${file} is out of date`, fix)
 }
 
 export async function run(args: string[]): Promise<number> {
@@ -47,24 +34,22 @@ export async function run(args: string[]): Promise<number> {
     args,
     options: {
       agent: { type: 'string' },
-      decision: { type: 'boolean' },
+      decision: { type: 'boolean', default: false },
       json: { type: 'boolean' },
       'test-changes': { type: 'string' },
     },
   })
-  const { agent = '' } = values
-  const protocol = PROTOCOLS.get(agent)
-  if (!protocol) throw new UsageError(`--agent must be one of ${[...PROTOCOLS.keys()].join(', ')}`)
-
+  const agent = agentOption(values.agent)
   const allowCommand = values.json ? '/push-guard allow' : undefined
-  const options = { agent, allowCommand, testChanges: modeOf(values['test-changes']) }
+  const options = { agent: agent.name, allowCommand, testChanges: modeOption(values['test-changes']) }
   const answer = await readInput()
-    .then((input) => judgeCall(readToolCall(input), options))
+    .then((input) => {
+      if (agent.setup.kind === 'hooks' && !values.decision && !values.json) refuseOutdatedEntry(agent)
+      return judgeCall(readToolCall(input), options)
+    })
     .catch(failedAnswer)
-  const reply = (values.decision && !answer.allow && protocol.denial) || protocol.reply
-  const { exitCode, stdout, stderr } = (values.json ? asJson : reply)(answer)
-  if (stdout && values.decision) process.stdout.write(`${asciiJson(stdout)}\n`)
-  else if (stdout) printJson(stdout)
+  const { exitCode, stdout, stderr } = values.json ? asJson(answer) : agent.answer(answer, values.decision)
+  if (stdout) printAsciiJson(stdout)
   if (stderr) process.stderr.write(`${stderr}\n`)
   return exitCode
 }

@@ -14,7 +14,7 @@ export const help = `Usage: guard status [--json]
 Shows the last result, a judgement under way, tests that run ahead of a push, and the holds that wait for a person.
 `
 
-const SOURCES = { push: 'push', gate: 'push', check: 'check', test: 'test' }
+const SOURCES = { push: 'push', gate: 'push', check: 'check', test: 'test', turn: "agent's turn" }
 const ENDINGS = { pass: 'passed', hold: 'was held', block: 'was blocked', error: 'could not be checked' }
 
 export function run(args: string[]): number {

@@ -1,130 +1,102 @@
 // `guard doctor --agent`: whether an agent will meet the guard in this project.
 
-import { spawnSync } from 'node:child_process'
+import { createHash } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
+import { parse } from 'smol-toml'
+import type { Agent, ExtensionSetup, HookSetup, InstalledHook, Machine } from '../../agents/agent.js'
 import { GuardError } from '../../core/error.js'
-import { shellWord } from '../../core/text.js'
 import type { Repo } from '../../git/types.js'
 import { ownCommand } from '../../host/own-command.js'
 import { readText } from '../../host/text-file.js'
-import type { Agent, ExtensionAgent, HookAgent } from '../../project/agents/entries.js'
-import { earlierCommand, gateAlias, hookCommand, pluginText } from '../../project/agents/hook-command.js'
-import { isSameCode } from '../../project/agents/registration.js'
-import { codexSkips } from './codex-trust.js'
-import { agentNamed, ownEntries, settingsText } from './installed.js'
+import { hookCommand, hooksOf, pluginText } from '../../project/agents/hook-command.js'
+import { isSameCode, listsOf } from '../../project/agents/registration.js'
+import { agentNamed, ownEntries, settingsText, unseenTools } from './installed.js'
 import { faultyLine, isObject, valueAt } from './settings-file.js'
-
-export interface AgentCheck {
-  ok: boolean
-  text: string
-  fix?: string
-}
+import { type AgentCheck, tryHooks } from './try-hooks.js'
 
 const userText = (file: string): string => readText(join(homedir(), file)) ?? ''
 
-// The shell carries the input and the output, because in Codex's sandbox Node's own pipes do neither.
-const RUN_HOOK = 'said=$(printf %s "$1" | sh -c "$2" 2>&1); status=$?; printf %s "$said"; exit $status'
-
-/** Runs the hook as the agent would, on a line that it has to pass and one that it has to refuse. */
-function tryHook(repo: Repo, payload: HookAgent['payload'], command: string): AgentCheck {
-  const ask = (line: string): { refused: boolean; said: string } => {
-    const input = JSON.stringify(payload(line, repo.cwd))
-    const { status, stdout, error } = spawnSync('sh', ['-c', RUN_HOOK, 'sh', input, command], {
-      cwd: repo.cwd,
-      env: { ...process.env, CLAUDE_PROJECT_DIR: repo.cwd },
-      encoding: 'utf8',
-      timeout: 60_000,
-    })
-    const said = stdout || error?.message || `exit ${status}`
-    return { refused: status !== 0 || /"deny"/.test(stdout), said: said.trim().split('\n')[0]! }
+function readToml(path: string): unknown {
+  try {
+    return parse(readText(path) ?? '')
+  } catch {
+    throw new GuardError(`${path} is not valid TOML, so the agent cannot start`)
   }
-  const fix = `Install the project's packages, then run: ${ownCommand(repo.cwd)} init`
-  const harmless = ask('git status')
-  if (harmless.refused) return { ok: false, text: `the hook refuses every command: ${harmless.said}`, fix }
-  return ask('git -c core.hooksPath= commit').refused
-    ? { ok: true, text: 'the hook passed a harmless command and refused one that turns the git hooks off' }
-    : { ok: false, text: 'the hook passed a command that turns the git hooks off', fix }
 }
 
-function checkHook(repo: Repo, agent: HookAgent, command: string): AgentCheck[] {
-  if (agent.offSwitch) {
-    const [key, off] = agent.offSwitch
-    // The nearest settings win.
-    const local = agent.file.replace('.json', '.local.json')
-    const values = [settingsText(repo, local), settingsText(repo, agent.file), userText(agent.file)]
-    if (values.map((text) => valueAt(text, key)).find((value) => value !== undefined) === off) {
-      return [
-        { ok: false, text: `"${key.join('.')}" turns all hooks off in ${agent.title}`, fix: 'Remove that setting.' },
-      ]
-    }
+function machineOf(repo: Repo): Machine {
+  const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex')
+  return { env: process.env, home: homedir(), roots: [repo.cwd, dirname(repo.commonDir)], join, readToml, sha256 }
+}
+
+/** The texts of the agent's settings. The nearest win, and come first. */
+function settingsTexts(repo: Repo, { file }: Agent): string[] {
+  return [settingsText(repo, file.replace('.json', '.local.json')), settingsText(repo, file), userText(file)]
+}
+
+/** An install for all of the user's projects, which makes the project's entries needless. */
+function isInstalledForUser(repo: Repo, agent: Agent, setup: HookSetup | ExtensionSetup): boolean {
+  if (setup.kind === 'extension') return /push-guard/.test(userText(setup.installed))
+  const { pluginList } = setup
+  const lists = pluginList ? settingsTexts(repo, agent).map((text) => valueAt(text, pluginList)) : []
+  const plugins = lists.flatMap((list) => (isObject(list) ? Object.entries(list) : []))
+  return plugins.find(([plugin]) => plugin.startsWith('push-guard@'))?.[1] === true
+}
+
+function checkHooks(repo: Repo, folder: string, agent: Agent, setup: HookSetup, fix: string): AgentCheck[] {
+  const { file, title } = agent
+  const text = settingsText(repo, file)
+  const installed: InstalledHook[] = []
+  for (const { moment, event } of hooksOf(setup)) {
+    const own = ownEntries(file, text, ['hooks', event])
+    if (own.length === 0) return [{ ok: false, text: `${file} lacks the guard's ${event} hook`, fix }]
+    const entry = own.find(({ runs }) => runs === hookCommand(agent, moment, folder))
+    if (!entry) return [{ ok: false, text: `the ${event} hook in ${file} is not the one for this project`, fix }]
+    const unseen = unseenTools(setup, moment, entry)
+    if (unseen.length > 0) return [{ ok: false, text: `the ${event} hook does not see ${unseen.join(', ')}`, fix }]
+    const { path, matcher } = entry
+    const hook = valueAt(text, path) as InstalledHook['hook']
+    installed.push({ event, place: [Number(path[2]), Number(path[4] ?? 0)], matcher, hook })
   }
-  return [tryHook(repo, agent.payload, command)]
+  if (setup.offSwitch) {
+    const [key, off] = setup.offSwitch
+    const values = settingsTexts(repo, agent).map((settings) => valueAt(settings, key))
+    if (values.find((value) => value !== undefined) === off)
+      return [{ ok: false, text: `"${key.join('.')}" turns all hooks off in ${title}`, fix: 'Remove that setting.' }]
+  }
+  const skipped = setup.whySkipped?.(installed, machineOf(repo))
+  return [...tryHooks(repo, folder, agent), ...(skipped ? [{ ok: false, ...skipped }] : [])]
 }
 
-/** An install for all of the user's projects, which makes the project's entry needless. */
-function isInstalledForUser(repo: Repo, name: string, agent: HookAgent | ExtensionAgent): boolean {
-  if ('installed' in agent) return /push-guard/.test(userText(agent.installed))
-  if (name !== 'claude') return false
-  return (
-    [userText(agent.file), settingsText(repo, agent.file), settingsText(repo, '.claude/settings.local.json')]
-      .map((text) => valueAt(text, ['enabledPlugins']))
-      .flatMap((plugins) => (isObject(plugins) ? Object.entries(plugins) : []))
-      .findLast(([plugin]) => plugin.startsWith('push-guard@'))?.[1] === true
-  )
-}
-
-function inspect(repo: Repo, folder: string, name: string, agent: Agent): AgentCheck[] {
+function inspect(repo: Repo, folder: string, agent: Agent): AgentCheck[] {
+  const { name, title, file, setup } = agent
   const fix = `${ownCommand(join(repo.cwd, folder))} init --agent ${name}`
-  const text = settingsText(repo, agent.file)
-  const found = { ok: true, text: `${agent.file} has the guard` }
-  if (!('list' in agent)) {
-    if (!isSameCode(text, pluginText(folder)))
-      return [{ ok: false, text: `${agent.file} does not have the guard`, fix }]
-    const command = `git -c ${shellWord(gateAlias(folder, `--agent ${name}`))} push-guard`
-    return [found, tryHook(repo, (line, cwd) => ({ cwd, tool_input: { command: line } }), command)]
-  }
-  const own = ownEntries(agent, text)
-  const entries = own.map(({ runs }) => runs)
-  if (entries.length === 0) {
-    return isInstalledForUser(repo, name, agent)
-      ? [{ ok: true, text: `push-guard is installed in ${agent.title}` }]
-      : [{ ok: false, text: `${agent.file} does not have the guard`, fix }]
-  }
-  const line = faultyLine(text, { disallowComments: !agent.comments })
+  const text = settingsText(repo, file)
+  const found = { ok: true, text: `${file} has the guard` }
+  const missing = { ok: false, text: `${file} does not have the guard`, fix }
+  if (setup.kind === 'plugin')
+    return isSameCode(text, pluginText(agent, setup, folder)) ? [found, ...tryHooks(repo, folder, agent)] : [missing]
+
+  const entries = listsOf(setup).flatMap((list) => ownEntries(file, text, list))
+  if (entries.length === 0)
+    return [isInstalledForUser(repo, agent, setup) ? { ok: true, text: `push-guard is installed in ${title}` } : missing]
+  const line = faultyLine(text, { disallowComments: !setup.comments })
   if (line) {
-    const problem = `${agent.title} cannot read line ${line} of ${agent.file}`
+    const problem = `${title} cannot read line ${line} of ${file}`
     return [{ ok: false, text: problem, fix: 'Take out the comment or the trailing comma.' }]
   }
-  if ('entry' in agent) {
-    const [current, earlier] = [hookCommand(name, agent, folder), earlierCommand(name, agent, folder)]
-    const hook = own.find(({ runs }) => runs === current || runs === earlier)
-    if (!hook) return [{ ok: false, text: `the hook in ${agent.file} is not the one for this project`, fix }]
-    const misses = `does not refuse under PowerShell${name === 'codex' ? ' and does not see edits' : ''}`
-    const skipped = name === 'codex' ? codexSkips(repo, text, hook.path) : undefined
-    return [
-      hook.runs === current ? found : { ok: true, text: `${found.text}, in an earlier form that ${misses}`, fix },
-      ...checkHook(repo, agent, hook.runs),
-      ...(skipped ? [{ ok: false, ...skipped }] : []),
-    ]
-  }
-  const from = join(repo.cwd, agent.base === '..' ? join(agent.file, '..') : '')
-  return entries.some((path) => existsSync(join(from, path, 'package.json')))
-    ? [found]
-    : [
-        {
-          ok: false,
-          text: `${agent.file} names ${entries[0]}, which is missing`,
-          fix: "Install the project's packages.",
-        },
-      ]
+  if (setup.kind === 'hooks') return [found, ...checkHooks(repo, folder, agent, setup, fix)]
+  const from = join(repo.cwd, setup.base === '..' ? dirname(file) : '')
+  if (entries.some(({ runs }) => existsSync(join(from, runs, 'package.json')))) return [found]
+  return [{ ok: false, text: `${file} names ${entries[0]?.runs}, which is missing`, fix: "Install the project's packages." }]
 }
 
 export function checkAgentHook(repo: Repo, folder: string, name: string): AgentCheck[] {
   const agent = agentNamed(name)
   try {
-    return inspect(repo, folder, name, agent)
+    return inspect(repo, folder, agent)
   } catch (error) {
     if (!(error instanceof GuardError)) throw error
     return [{ ok: false, text: error.message, fix: 'Mend that file.' }]

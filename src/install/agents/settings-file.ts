@@ -1,10 +1,9 @@
 // An agent's JSON settings, edited in place so that the user's comments, order and indentation stay.
 
 import { applyEdits, findNodeAtLocation, modify, parse, type ParseError, parseTree } from 'jsonc-parser'
+import { type KeyPath, valueIn } from '../../agents/agent.js'
 import { GuardError } from '../../core/error.js'
 import { oneOf } from '../../core/patterns.js'
-import type { KeyPath } from '../../project/agents/entries.js'
-import { valueIn } from '../../project/agents/registration.js'
 
 const LENIENT = { allowTrailingComma: true, allowEmptyContent: true }
 

@@ -16,6 +16,12 @@ require('node:test')('adds two numbers', () => {
 `,
 })
 
+export const ADDING = {
+  'package.json': JSON.stringify({ private: true, scripts: { test: 'node --test' } }),
+  ...sum('a + b'),
+  ...sumTest(5),
+}
+
 /** The folders for PATH: the agent, and the newer Node that it needs. */
 export function installAgent(name: string, npmPackage: string) {
   const node = fromCondaForge('node-for-agents', ['nodejs>=22.19'])
@@ -23,8 +29,7 @@ export function installAgent(name: string, npmPackage: string) {
 }
 
 export async function agentProject(path: string, options?: ProjectOptions) {
-  const manifest = JSON.stringify({ private: true, scripts: { test: 'node --test' } })
-  const made = project({ 'package.json': manifest, ...sum('a + b'), ...sumTest(5) }, options)
+  const made = project(ADDING, options)
   made.box.env.PATH = [path, made.box.env.PATH].join(delimiter)
   const model = await scriptedModel()
   onTestFinished(model.close)
@@ -32,11 +37,12 @@ export async function agentProject(path: string, options?: ProjectOptions) {
     ...made,
     model,
     hasLanded: () => made.remote.tip('main') === made.work.tip('HEAD'),
-    /** Runs the agent once, with the model making this call, and returns the result that the model got. */
-    drive: async ([program, ...args]: string[], call: object) => {
-      Object.assign(model, { call, result: '' })
+    /** Runs the agent once, with the model making one call before each stop, and returns the last result that it got. */
+    drive: async ([program, ...args]: string[], call: object | object[]) => {
+      Object.assign(model, { call: [call].flat().at(-1), calls: [call].flat(), result: '' })
       const { status, output } = await made.work.start(program, args)
       expect(status, output).toBe(0)
+      model.shown = output
       return model.result
     },
   }

@@ -47,6 +47,16 @@ function obeyPrompt(request: MessagesRequest): Reply {
   return tool ? { tool, input: JSON.parse(rest) } : { tool: 'Bash', input: { command: rest } }
 }
 
+/** Runs the next of `lines` before each stop. */
+export function oneLineEachStop(lines: string[]) {
+  return ({ tools, messages }: MessagesRequest): Reply => {
+    const spoke = messages.findLast(({ role }) => role === 'assistant')
+    const hasCalled = Array.isArray(spoke?.content) && spoke.content.some(({ type }) => type === 'tool_use')
+    const command = tools?.length && !hasCalled && lines.shift()
+    return command ? { tool: 'Bash', input: { command } } : { text: TURN_OVER }
+  }
+}
+
 function send(response: ServerResponse, status: number, body: object) {
   response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body))
 }

@@ -29,7 +29,8 @@ function openAiTurn(request, call) {
 
 /** A call with `input` is to a tool that takes plain text. */
 function responsesTurn(request, call) {
-  const answered = request.input.findLast(({ type }) => type?.endsWith('_call_output'))
+  const last = request.input.findLast(({ type, role }) => type?.endsWith('_call_output') || role === 'user')
+  const answered = last?.role ? undefined : last
   const named = { name: call?.name, call_id: `call_${Date.now()}` }
   const asking = call?.input
     ? { type: 'custom_tool_call', ...named, input: call.input }
@@ -59,13 +60,22 @@ export async function scriptedModel() {
     call: undefined,
     /** What the agent last gave back as a tool's result. */
     result: '',
+    /** Calls to make first, one before each stop. */
+    calls: [] as object[],
+    /** The bodies of all requests that offered tools. */
+    told: '',
+    /** What the agent last printed for the person. */
+    shown: '',
     url: '',
     close: () => server.close().closeAllConnections(),
   }
   const server = createServer(async (request, response) => {
     const turn = Object.entries(TURNS).find(([path]) => request.url.includes(path))?.[1]
     if (!turn) return response.writeHead(404).end()
-    const { result, events } = turn(JSON.parse(await text(request)), model.call)
+    const body = await text(request)
+    const { result, events } = turn(JSON.parse(body), model.calls[0] ?? model.call)
+    if (result !== undefined) model.calls.shift()
+    if (JSON.parse(body).tools) model.told += body
     model.result = result ?? model.result
     response.writeHead(200, { 'content-type': 'text/event-stream' })
     response.end(events.map((event) => `data: ${event}\n\n`).join(''))

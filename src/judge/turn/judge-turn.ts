@@ -1,0 +1,117 @@
+// The person hears how the whole working tree stands. The agent is sent back only for what its turn did.
+
+import { join } from 'node:path'
+import type { Context } from '../../core/context.js'
+import { type Finding, type Report, verdictOf } from '../../core/report.js'
+import type { Repo } from '../../git/types.js'
+import { treeOf, type WorkingTree } from '../../git/uncommitted.js'
+import { ownCommand } from '../../host/own-command.js'
+import { turnLine } from '../../report/band.js'
+import { renderResults } from '../../report/render.js'
+import type { JudgedPush } from '../../rules/judged-push.js'
+import type { Settings } from '../../rules/settings.js'
+import { hasLauncher } from '../../settings/project-folder.js'
+import { contextOf } from '../context.js'
+import { judge, RULES_ON_FILES } from '../judge.js'
+import { withSettings } from '../judged-push.js'
+import { maskFindings } from '../mask-report.js'
+import { runRules } from '../run-rules.js'
+import { pushOfWorkingTree, titleOfWorkingTree } from '../working-tree.js'
+import type { TurnEvent } from './follow.js'
+import { pushSince, startOf } from './own-work.js'
+import type { Failing, Turn } from './record.js'
+
+type Push = JudgedPush<Settings>
+
+export interface JudgedTurn {
+  line: string
+  sendBack?: string
+  failing: { now?: Failing; atStart?: Failing }
+}
+
+const isHold = ({ level }: Finding): boolean => level === 'hold'
+
+function askRules(push: Push, context: Context, only: string[]): Promise<Report> {
+  return runRules(push, context, { only, isRehearsal: true, pusher: 'agent' })
+}
+
+/** Undefined unless the tests are red. Under a failed run, the lines that are not indented name its failures. */
+function failingIn({ rules, findings }: Report, tree: string): Failing | undefined {
+  const tests = rules.find(({ rule }) => rule === 'tests')
+  if (tests?.outcome !== 'blocked') return undefined
+  const lines = findings.flatMap(({ rule, level, details = [] }) => (rule === 'tests' && level === 'block' ? details : []))
+  return { tree, count: tests.failing ?? 0, names: tests.failing ? lines.filter((line) => /^\S/.test(line)) : [] }
+}
+
+/** A suite that names no failure did not get as far as its tests, which is the worst that it can do. */
+function isWorse(now: Failing, before: Failing | undefined): boolean {
+  if (!before || before.count === 0) return !before
+  return now.count === 0 || now.count > before.count || now.names.some((name) => !before.names.includes(name))
+}
+
+async function failingAtStart(repo: Repo, turn: Turn, start: WorkingTree, context: Context): Promise<Failing | undefined> {
+  const tree = treeOf(repo, start)
+  if (turn.failing?.tree === tree) return turn.failing
+  return failingIn(await askRules(pushOfWorkingTree(repo, start, true), context, ['tests']), tree)
+}
+
+function sendBackText(report: Report, findings: Finding[], command: string): string {
+  const rules = report.rules.filter(({ rule, outcome }) => outcome === 'blocked' && findings.some((own) => own.rule === rule))
+  return [
+    ...renderResults({ ...report, rules, findings }, { title: 'what this turn changed' }),
+    `You are not done. Mend the code, put back any test that was weakened, and check with: ${command} test`,
+    'If this is what the person asked for, change nothing: say so, and stop.',
+  ].join('\n')
+}
+
+/** Undefined where the turn only moved to other work. `repo` has to write snapshots. */
+export async function judgeTurn(repo: Repo, turn: Turn, now: WorkingTree, event: TurnEvent): Promise<JudgedTurn | undefined> {
+  const [start, tree] = [startOf(repo, turn, now), treeOf(repo, now)]
+  const startTree = treeOf(repo, start)
+  if (startTree === tree && turn.sentBack.length === 0) return undefined
+
+  const context = contextOf(repo, { agent: event.agent.name, progress: () => undefined, unattended: { seconds: turn.seconds } })
+  const found = pushOfWorkingTree(repo, now)
+  const project = join(repo.cwd, found.folder)
+  const fallbacks = hasLauncher(project) ? {} : { testChanges: event.testChanges }
+  const whole = event.testChanges && !hasLauncher(project) ? withSettings(found, fallbacks) : found
+
+  async function holdsOfTurn(report: Report): Promise<Finding[]> {
+    const published = whole.sent[0]?.published
+    // Unpublished work that is thrown away weakens nothing.
+    if (published?.files.tree === startTree || published?.changes.length === 0) return report.findings.filter(isHold)
+    const own = withSettings(pushSince(whole, start, now), fallbacks)
+    const { findings } = await askRules(own, context, ['secrets', 'test-changes'])
+    // What git left in a conflict was no version of a test.
+    return findings.filter((finding) => isHold(finding) && !start.conflicts.includes(finding.file ?? ''))
+  }
+
+  const failing: JudgedTurn['failing'] = {}
+  const raised: Finding[] = []
+  async function amend(report: Report): Promise<Report> {
+    failing.now = failingIn(report, tree)
+    if (failing.now) {
+      failing.atStart = await failingAtStart(repo, turn, start, context)
+      if (isWorse(failing.now, failing.atStart)) raised.push(...report.findings.filter(({ level }) => level === 'block'))
+    }
+    const holds = await holdsOfTurn(report)
+    raised.push(...holds)
+    const more = holds.filter(({ id }) => !report.findings.some((known) => known.id === id && isHold(known)))
+    const findings = [...report.findings, ...more]
+    const rules = report.rules.map((result) =>
+      result.outcome === 'passed' && more.some(({ rule }) => rule === result.rule) ? { ...result, outcome: 'held' as const } : result,
+    )
+    return { ...report, rules, findings, verdict: verdictOf(findings) }
+  }
+
+  const title = titleOfWorkingTree(repo)
+  const { report } = await judge(whole, { source: 'turn', context, only: RULES_ON_FILES, title, pusher: 'agent', amend })
+  const command = ownCommand(project)
+  const wasRedBefore = failing.now && !isWorse(failing.now, failing.atStart)
+  const line = turnLine(report, event.isPlugin ? '/push-guard allow' : `${command} allow`)
+  return {
+    line: `push-guard: ${line}${wasRedBefore ? ' (red before this turn too)' : ''}`,
+    sendBack: raised.length > 0 ? sendBackText(report, await maskFindings(raised, context.secrets), command) : undefined,
+    failing,
+  }
+}
