@@ -58,8 +58,8 @@ export const register: Register = (on, options) => {
   })
 
   // A hook that throws is skipped and the tool runs, unless its `catch` refuses.
-  on('tool.call', ($, e, next) => guardCall($, e, (call) => next(call), testChanges)).catch(
-    (_, e, next) => (next.called || !guardedInput(e) ? next(e) : refusal(next.error.message ?? next.error.kind)),
+  on('tool.call', ($, e, next) => guardCall($, e, (call) => next(call), testChanges)).catch((_, e, next) =>
+    next.called || !guardedInput(e) ? next(e) : refusal(next.error.message ?? next.error.kind),
   )
 
   // Not at `tool.call`, which comes before the person's permission rules.

@@ -39,7 +39,10 @@ export interface Host {
   on(event: 'tool_call', handler: Handler<ToolEvent, ToolDecision>): void
   on(event: 'tool_result', handler: Handler<ToolEvent & { content: unknown[] }, { content: unknown[] }>): void
   on(event: 'before_agent_start', handler: Handler<unknown, { message: object }>): void
-  on(event: 'agent_before_settle', handler: Handler<{ entries: unknown[]; outcome: string }, { entries: unknown[]; continue: true }>): void
+  on(
+    event: 'agent_before_settle',
+    handler: Handler<{ entries: unknown[]; outcome: string }, { entries: unknown[]; continue: true }>,
+  ): void
   registerCommand(
     name: string,
     command: { description: string; handler(args: string, context: Context): Promise<void> },

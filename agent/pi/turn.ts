@@ -35,6 +35,9 @@ export function followTurns(pi: Host): void {
     const { line, sendBack } = await ask('end', context, outcome)
     if (line) say(context, line)
     if (!sendBack) return undefined
-    return { entries: [...entries, { type: 'custom_message', customType, content: sendBack, display: true }], continue: true }
+    return {
+      entries: [...entries, { type: 'custom_message', customType, content: sendBack, display: true }],
+      continue: true,
+    }
   })
 }

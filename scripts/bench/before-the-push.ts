@@ -54,7 +54,10 @@ function quietTurn({ work }: Project): Record<'start' | 'end', Contender> {
 export function turn(runs: number): Result[] {
   const [clean, dirty, large] = [guarded(), guarded(), guarded()]
   dirty.work.write({ 'src/cart.js': sourceFile(1), 'src/new.js': sourceFile(2) })
-  const files = Array.from({ length: 100_000 }, (_, n): [string, string] => [`data/${n % 317}/${n}.txt`, `${n % 1000}\n`])
+  const files = Array.from({ length: 100_000 }, (_, n): [string, string] => [
+    `data/${n % 317}/${n}.txt`,
+    `${n % 1000}\n`,
+  ])
   importCommits(large, [[large.work.git('branch', '--show-current'), files]])
   const bare = withBareScript('pre-push').work
   return (['start', 'end'] as const).flatMap((moment) => {
@@ -69,7 +72,12 @@ export function turn(runs: number): Result[] {
     return [
       within(work, time.clean, ['bare Node', time.bare], 2),
       within(`${work}, beside uncommitted files`, time.dirty, ['bare Node', time.bare], 2),
-      within(`${work}, among 100,000 files`, time.large, ['twice bare Node plus git status', 2 * time.bare + time.status], 1),
+      within(
+        `${work}, among 100,000 files`,
+        time.large,
+        ['twice bare Node plus git status', 2 * time.bare + time.status],
+        1,
+      ),
     ]
   })
 }

@@ -71,7 +71,13 @@ interface Pushed {
 }
 
 /** Times the push of one commit. What its author would have installed before is installed first, and not timed. */
-function pushCommit({ work }: Project, commit: string, install: string, isFirst: boolean, testFirst?: () => unknown): Pushed {
+function pushCommit(
+  { work }: Project,
+  commit: string,
+  install: string,
+  isFirst: boolean,
+  testFirst?: () => unknown,
+): Pushed {
   const changed = work.git('diff', '--name-only', 'HEAD', commit).split('\n')
   work.git('read-tree', '--reset', '-u', commit)
   if (isFirst || changed.some((path) => DEPENDENCY_FILES.includes(basename(path))))
@@ -103,7 +109,11 @@ export function history(path: string, most: number, given: Partial<Commands>, is
   const [guarded, plain] = [cloneAt(path, start), cloneAt(path, start)]
   const { install, test } = commandsFor(plain, given)
   const ours = { project: addGuard(guarded), pushes: [] as Pushed[], test: () => guarded.work.guard(['test']) }
-  const theirs = { project: addHusky(plain, test), pushes: [] as Pushed[], test: () => plain.work.run('sh', ['-c', test]) }
+  const theirs = {
+    project: addHusky(plain, test),
+    pushes: [] as Pushed[],
+    test: () => plain.work.run('sh', ['-c', test]),
+  }
   for (const [at, commit] of commits.entries()) {
     for (const { project, pushes, test: testFirst } of at % 2 ? [theirs, ours] : [ours, theirs])
       pushes.push(pushCommit(project, commit, install, at === 0, isLoop ? testFirst : undefined))

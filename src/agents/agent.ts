@@ -106,6 +106,10 @@ export interface Agent {
   title: string
   /** Variables that it sets in its shell. */
   markers: readonly string[]
+  /** Others that it sets, and that no suite gets. They are parted by spaces, and a * stands for any letters. */
+  variables?: string
+  /** The folders that it adds to the PATH. No suite gets those either, so that a pass serves the person too. */
+  ownPrograms?: RegExp
   /** What `guard init --agent` writes, from the repository's root. */
   file: string
   setup: HookSetup | ExtensionSetup | PluginSetup

@@ -7,13 +7,17 @@ export const claude: Agent = {
   name: 'claude',
   title: 'Claude Code',
   markers: ['CLAUDECODE'],
+  variables: `CLAUDE_CODE_* CLAUDE_PROJECT_DIR CLAUDE_PLUGIN_* CLAUDE_ENV_FILE CLAUDE_SESSION_ID CLAUDE_PID CLAUDE_EFFORT
+    COREPACK_ENABLE_AUTO_PIN NoDefaultCurrentDirectoryInExePath OTEL_EXPORTER_OTLP_METRICS_TEMPORALITY_PREFERENCE`,
   file: '.claude/settings.json',
   setup: {
     kind: 'hooks',
     events: EVENTS,
     entry(command, moment) {
       const hook = { type: 'command', command, timeout: HOOK_SECONDS }
-      return moment === 'tool' ? { matcher: tools.join('|'), hooks: [{ ...hook, onFailure: 'block' }] } : { hooks: [hook] }
+      return moment === 'tool'
+        ? { matcher: tools.join('|'), hooks: [{ ...hook, onFailure: 'block' }] }
+        : { hooks: [hook] }
     },
     timeout: HOOK_SECONDS,
     tools,

@@ -42,6 +42,8 @@ export const codex: Agent = {
   name: 'codex',
   title: 'Codex',
   markers: ['CODEX_THREAD_ID', 'CODEX_SANDBOX', 'CODEX_SANDBOX_NETWORK_DISABLED', 'CODEX_CI'],
+  variables: 'CODEX_*',
+  ownPrograms: /[\\/]codex-(?:arg0\w*|path)$/,
   file: FILE,
   setup: {
     kind: 'hooks',

@@ -7,6 +7,8 @@ export const copilot: Agent = {
   name: 'copilot',
   title: 'Copilot CLI',
   markers: ['COPILOT_CLI', 'COPILOT_AGENT', 'COPILOT_AGENT_SESSION_ID'],
+  variables: 'COPILOT_*',
+  ownPrograms: /[\\/]copilot[\\/]pkg[\\/]/,
   file: '.github/hooks/push-guard.json',
   setup: {
     kind: 'hooks',

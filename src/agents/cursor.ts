@@ -4,6 +4,7 @@ export const cursor: Agent = {
   name: 'cursor',
   title: 'Cursor',
   markers: ['CURSOR_AGENT'],
+  variables: 'CURSOR_*',
   file: '.cursor/hooks.json',
   setup: {
     kind: 'hooks',
@@ -22,6 +23,10 @@ export const cursor: Agent = {
   },
   // It has no place for the person's line, but it shows them the follow-up.
   answerTurn({ advice, sendBack }, moment) {
-    return [{ session: { additional_context: advice }, start: { continue: true }, end: { followup_message: sendBack } }[moment]]
+    return [
+      { session: { additional_context: advice }, start: { continue: true }, end: { followup_message: sendBack } }[
+        moment
+      ],
+    ]
   },
 }

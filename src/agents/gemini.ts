@@ -9,6 +9,7 @@ export const gemini: Agent = {
   name: 'gemini',
   title: 'Gemini CLI',
   markers: ['GEMINI_CLI'],
+  variables: 'GEMINI_CLI_* GEMINI_PROJECT_DIR GEMINI_SESSION_ID GEMINI_CWD GEMINI_PLANS_DIR',
   file: '.gemini/settings.json',
   setup: {
     kind: 'hooks',

@@ -2,7 +2,9 @@ import type { Agent, PluginSetup } from './agent.js'
 import { preToolUse } from './common.js'
 
 /** A call is refused when the handler throws. A turn can't be held, so the agent is sent back with a new prompt. */
-const text: PluginSetup['text'] = (aliasFor) => `// Puts OpenCode's commands, edits and turns to push-guard. Written by \`guard init --agent opencode\`, which also updates it.
+const text: PluginSetup['text'] = (
+  aliasFor,
+) => `// Puts OpenCode's commands, edits and turns to push-guard. Written by \`guard init --agent opencode\`, which also updates it.
 import { execFile } from 'node:child_process'
 
 const GATE = ${JSON.stringify(aliasFor('tool'))}
@@ -48,6 +50,7 @@ export const opencode: Agent = {
   name: 'opencode',
   title: 'OpenCode',
   markers: ['OPENCODE'],
+  variables: 'OPENCODE_*',
   file: '.opencode/plugins/push-guard.js',
   setup: { kind: 'plugin', text },
   next: 'Restart OpenCode.',

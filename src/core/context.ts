@@ -50,7 +50,11 @@ export interface Context {
   /** Nobody asked for this run. It installs nothing, and takes only a suite that has run here before, within `seconds`. */
   unattended?: { seconds: number }
   /** Gets the runner's output as it comes. */
-  showOutput?: (chunk: Uint8Array) => void
+  showOutput?: (chunk: string) => void
+  /** Is awaited before a suite runs, while no lock is held. */
+  beforeRun?: () => Promise<void>
+  /** Whether whoever asked has been killed meanwhile. */
+  isAbandoned?: () => boolean
   progress: Progress
   secrets: Secrets
 }

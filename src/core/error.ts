@@ -11,3 +11,6 @@ export class GuardError extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }
+
+/** Why a run that nobody asked for is left out. That is no verdict on the tests. */
+export class NotWaited extends GuardError {}

@@ -1,8 +1,8 @@
 // The `bypass` rule: the ways round the hooks that show in a command.
 
 import { posix } from 'node:path'
-import { hookFilePaths } from '../core/hooks-folder.js'
 import { AGENTS } from '../agents/index.js'
+import { hookFilePaths } from '../core/hooks-folder.js'
 import type { Finding } from '../core/report.js'
 import { AGENT_MARKERS } from '../host/agent.js'
 import { isKnown, isPackageManager, programName, type Invocation, UNKNOWN } from '../shell/invocation.js'
@@ -110,7 +110,9 @@ export function judgeApproval(invocation: Invocation): Finding[] {
       ),
     ]
   if (command === 'turn' && isKnown(invocation.words[0] ?? ''))
-    return [refusal('bypass', "only the agent's own hooks may start or end a turn", 'To test your work, use `guard test`.')]
+    return [
+      refusal('bypass', "only the agent's own hooks may start or end a turn", 'To test your work, use `guard test`.'),
+    ]
   const couldBeAllow = command === UNKNOWN && isKnown(invocation.words[0] ?? '')
   if (command !== 'allow' && !couldBeAllow) return []
   return [
@@ -134,7 +136,11 @@ export function setUpChange(invocation: Invocation): ((clone: Clone) => Finding[
     return operands.includes('push-guard') && !args.has('g', 'global') ? () => removal : undefined
   }
   const removesPlugin = words.some((word) => /^(?:remove|uninstall|disable)$/.test(word))
-  if (AGENTS.some((agent) => agent.program === name) && removesPlugin && words.some((word) => word.includes('push-guard')))
+  if (
+    AGENTS.some((agent) => agent.program === name) &&
+    removesPlugin &&
+    words.some((word) => word.includes('push-guard'))
+  )
     return () => removal
   if (name !== 'husky' || args.has('help', 'version', 'h', 'v') || invocation.env['HUSKY'] === '0') return undefined
   const folder = verb === 'install' ? operands[0] : verb

@@ -86,9 +86,11 @@ function stops(rule: AnyRule, { level }: Finding, { uncommitted }: Push): boolea
   return level === 'block' || level === 'error' || (level === 'hold' && rule.holdStops === true && !uncommitted)
 }
 
-/** The commit that stands for the working tree is none that the user could look up. */
+/** For the working tree there is no commit to look up, and no push to try again. */
 function placed(finding: Finding, { uncommitted }: Push): Finding {
-  return uncommitted && finding.commit === uncommitted ? { ...finding, commit: undefined } : finding
+  if (!uncommitted) return finding
+  const fix = finding.fix?.replace(/(?:commit, )?and push again/g, 'and test again')
+  return { ...finding, fix, commit: finding.commit === uncommitted ? undefined : finding.commit }
 }
 
 function memo(): RuleContext['once'] {

@@ -34,14 +34,19 @@ const NOT_TESTED = 'the tests have not run since the last edit'
 
 function passed({ rules, skipCauses }: Report): Band {
   const tests = rules.find(({ rule }) => rule === 'tests')
-  if (skipCauses?.['tests'] === 'not-waited') return { tone: 'waiting', text: `not tested: ${NOT_TESTED} (${tests?.why})` }
+  if (skipCauses?.['tests'] === 'not-waited')
+    return { tone: 'waiting', text: `not tested: ${NOT_TESTED} (${tests?.why})` }
   if (tests?.outcome !== 'passed')
     return { tone: 'plain', text: `passed, tests not run${tests?.why ? ` (${tests.why})` : ''}` }
   if (tests.failing) return { tone: 'plain', text: `passed, with ${count(tests.failing, 'known failure')}` }
   return { tone: 'good', text: 'all tests passing' }
 }
 
-function lastBand({ report, source }: Pick<LastResult, 'report' | 'source'>, hold: Pick<Hold, 'findings'> | undefined, allowCommand: string): Band {
+function lastBand(
+  { report, source }: Pick<LastResult, 'report' | 'source'>,
+  hold: Pick<Hold, 'findings'> | undefined,
+  allowCommand: string,
+): Band {
   if (report.verdict === 'pass') return passed(report)
   if (report.verdict !== 'hold') return { tone: 'bad', text: stopped(report) }
   if (!hold)
@@ -50,11 +55,11 @@ function lastBand({ report, source }: Pick<LastResult, 'report' | 'source'>, hol
   return { tone: 'waiting', text: `held for ${heldWords(hold.findings)} · to approve, type ${allowCommand}${untested}` }
 }
 
-/** What the person is told at the end of an agent's turn. Red tests must not hide that others were weakened. */
-export function turnLine(report: Report, allowCommand: string): string {
+/** What the person is told at the end of an agent's turn. Red tests must not hide its own `holds`. */
+export function turnLine(report: Report, holds: readonly Finding[], allowCommand: string): string {
   const findings = report.findings.filter(({ level }) => level === 'hold')
   const { text } = lastBand({ report, source: 'turn' }, { findings }, allowCommand)
-  return printable(report.verdict !== 'hold' && findings.length > 0 ? `${text}, and held for ${heldWords(findings)}` : text)
+  return printable(report.verdict !== 'hold' && holds.length > 0 ? `${text}, and held for ${heldWords(holds)}` : text)
 }
 
 const AHEAD = {

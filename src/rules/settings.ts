@@ -24,8 +24,13 @@ const OTHER_SETTINGS = {
   turnEnd: setting({
     schema: v.optional(
       v.pipe(
-        v.union([v.pipe(v.number(), v.minValue(0, 'a number of seconds'), v.maxValue(900, 'at most 900 seconds')), v.literal(false)]),
-        v.description("The longest suite, in seconds, that an agent's turn waits for. false: the end of a turn is not checked."),
+        v.union([
+          v.pipe(v.number(), v.minValue(0, 'a number of seconds'), v.maxValue(900, 'at most 900 seconds')),
+          v.literal(false),
+        ]),
+        v.description(
+          "The longest suite, in seconds, that an agent's turn waits for. false: the end of a turn is not checked.",
+        ),
       ),
       90,
     ),

@@ -2,6 +2,7 @@
 
 import { existsSync } from 'node:fs'
 import { delimiter, isAbsolute, join, relative } from 'node:path'
+import { AGENTS } from '../agents/index.js'
 import type { Environment } from '../core/context.js'
 import { oneOf, wordsIn } from '../core/patterns.js'
 import { REPOSITORY_VARIABLES } from '../git/environment.js'
@@ -23,9 +24,7 @@ const OF_A_TERMINAL = `TERM TERM_* TERMINFO TERMCAP TERMINAL_EMULATOR COLORTERM 
   XDG_SESSION_* XDG_SEAT XDG_VTNR XDG_ACTIVATION_TOKEN DESKTOP_STARTUP_ID GIO_LAUNCHED_* INVOCATION_ID JOURNAL_STREAM
   SYSTEMD_EXEC_PID SECURITYSESSIONID LaunchInstanceID XPC_* __CF* COMMAND_MODE WSL_INTEROP
   STARSHIP_* ATUIN_* P9K_* _P9K_* POSH_* DIRENV_* __MISE_* FNM_MULTISHELL_PATH VIRTUAL_ENV_PROMPT CONDA_PROMPT_MODIFIER`
-const OF_AN_AGENT = `CLAUDE_CODE_* CLAUDE_PROJECT_DIR CLAUDE_PLUGIN_* CLAUDE_ENV_FILE CLAUDE_SESSION_ID CLAUDE_PID CLAUDE_EFFORT
-  CODEX_* GEMINI_CLI_* GEMINI_PROJECT_DIR GEMINI_SESSION_ID CURSOR_* OPENCODE_* COPILOT_* PI_CODING_AGENT_* PI_SESSION_*
-  COREPACK_ENABLE_AUTO_PIN NoDefaultCurrentDirectoryInExePath OTEL_EXPORTER_OTLP_METRICS_TEMPORALITY_PREFERENCE`
+const OF_AN_AGENT = AGENTS.map(({ variables = '' }) => variables).join(' ')
 const OF_THE_PUSH = `GUARD_* PUSH_GUARD_* HUSKY GH_EXTENSION GIT_EXEC_PATH GIT_EDITOR GIT_SEQUENCE_EDITOR GIT_TRACE*
   GIT_CONFIG_KEY_* GIT_CONFIG_VALUE_* GIT_TERMINAL_PROMPT GIT_OPTIONAL_LOCKS GIT_REFLOG_ACTION`
 // These would point the package manager at another folder, or at no work.
@@ -34,7 +33,7 @@ const OF_A_SCRIPT = `INIT_CWD NODE PNPM_SCRIPT_SRC_DIR PNPM_PACKAGE_NAME PROJECT
   npm_config_script_shell npm_config_dry_run npm_config_global npm_config_call npm_config_package npm_config_user_agent
   npm_config_omit npm_config_production`
 /** An install or a test may need these, to reach a registry, a key or a screen. Their values differ from one terminal to the next. */
-const ONLY_LEADS_SOMEWHERE = `SSH_AUTH_SOCK SSH_ASKPASS* GIT_ASKPASS DBUS_SESSION_BUS_ADDRESS XAUTHORITY npm_config_* pnpm_config_*`
+const ONLY_LEADS_SOMEWHERE = `GCM_INTERACTIVE GH_PROMPT_DISABLED SSH_AUTH_SOCK SSH_ASKPASS* GIT_ASKPASS DBUS_SESSION_BUS_ADDRESS XAUTHORITY npm_config_* pnpm_config_*`
 const DECIDES_ALL_THE_SAME = /^npm_config_(?:ignore_scripts|node_options)$/i
 /** Left by Yarn when it starts the guard. It would resolve packages to the working tree. */
 const YARN_LOADER = /--(?:require|experimental-loader) (?:"[^"]*\.pnp\.[\w.]+"|\S*\.pnp\.[\w.]+)/g
@@ -53,6 +52,7 @@ function ownPath({ PATH = '', GIT_EXEC_PATH }: Environment, workingTrees: readon
   const isAdded = (folder: string): boolean =>
     folder === GIT_EXEC_PATH ||
     PROGRAMS_OF_A_SCRIPT.test(folder) ||
+    AGENTS.some(({ ownPrograms }) => ownPrograms?.test(folder)) ||
     (PROGRAMS_OF_PACKAGES.test(folder) && (!isAbsolute(folder) || isOfProject(realPath(join(folder, '../..')))))
   return [...new Set(PATH.split(delimiter).filter((folder) => !isAdded(folder)))].join(delimiter)
 }

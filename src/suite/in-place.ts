@@ -7,6 +7,7 @@ import { projectOf, runOptionsOf, type Subject } from './job.js'
 import { withServices } from './services.js'
 import { runSteps } from './steps.js'
 import type { ReadySuite, Steps, SuiteRun } from './types.js'
+import { giveUpIfUnattended } from './unattended.js'
 
 function variablesFor(subject: Subject, root: string): NodeJS.ProcessEnv {
   const { project, ecosystems } = projectOf(subject)
@@ -21,12 +22,12 @@ export async function inWorkingTree<T>(
   why: string,
   work: (ready: ReadySuite) => Promise<T>,
 ): Promise<{ result: T } | undefined> {
-  const { repo, ref, context } = tip.job
+  const { repo, ref, context, isUncommitted } = tip.job
   if (context.isAhead) return undefined
   const options = runOptionsOf(tip)
   return withTurnInPlace(tip.job, options, async () => {
     const started = performance.now()
-    if (!holdsExactly(repo, ref.tip)) return undefined
+    if (!holdsExactly(repo, ref.tip, isUncommitted)) return undefined
     const lookMs = performance.now() - started
     const place = { root: repo.cwd, env: variablesFor(tip, repo.cwd) }
     let [ranMs, wasStopped] = [0, false]
@@ -35,12 +36,13 @@ export async function inWorkingTree<T>(
         const ran = failed ?? (await runSteps(place, steps, options))
         ranMs += ran.ms
         wasStopped ||= typeof ran.end === 'string'
+        if (ran.end === 'timeout') giveUpIfUnattended(tip)
         return { ...ran, inPlace: why }
       }
       return work({ ...place, isInPlace: true, run })
     })
     // After an edit or a switch of branch meanwhile, the outcome is not this commit's.
     // A run that was shorter than one look at the working tree is as close in time as a second look could get.
-    return wasStopped || ranMs < lookMs || stillHolds(repo, ref.tip) ? { result } : undefined
+    return wasStopped || ranMs < lookMs || stillHolds(repo, ref.tip, isUncommitted) ? { result } : undefined
   })
 }

@@ -28,6 +28,8 @@ export interface SuiteJob<Settings extends SuiteSettings = SuiteSettings> {
   context: RuleContext
   /** The commits were named with `guard check --range`. */
   isRange?: boolean
+  /** The tip stands for the working tree, as in `guard test`. */
+  isUncommitted?: boolean
 }
 
 /** One suite, at one commit. */
@@ -62,6 +64,7 @@ export function projectOf({ job, suite, files }: Subject): { project: OnMachine;
 
 export function runOptionsOf({ job: { ref, context }, suite, what }: Subject): RunOptions {
   const { progress, meanwhile } = context
+  const showOutput = what === 'tests' ? context.showOutput : undefined
   const label = `${what} of ${shortRef(ref.ref)}${suite.isNamed ? ` (${suite.name})` : ''}`
-  return { seconds: suite.timeout ?? ref.settings.testTimeout, label, progress, meanwhile }
+  return { seconds: suite.timeout ?? ref.settings.testTimeout, label, progress, meanwhile, showOutput }
 }

@@ -26,7 +26,7 @@ export function memoryOf<T>(store: Store, ...key: unknown[]): Memory<T> {
   }
 }
 
-/** How long a suite's last green run took, in milliseconds. */
+/** How long a suite's last run took, in milliseconds. */
 export function durationOf(store: Store, { name, folder }: Suite): Memory<number> {
   return memoryOf(store, 'duration', name, folder)
 }

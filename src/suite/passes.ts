@@ -22,6 +22,8 @@ export interface Pass {
   at: number
   /** The prose that no run had read by then. */
   unread?: string[]
+  /** Uncommitted files that it did not read, and that a commit may leave out. */
+  strays?: string[]
   /** The run started git, and may have asked for its branch. */
   onlyFor?: string
   /** The run took place in the working tree, among these ignored files. */
@@ -60,11 +62,18 @@ export async function hasPassed(subject: Subject): Promise<boolean> {
 }
 
 /** False when the state folder can't be written. */
-export async function keepPass(subject: Subject, { unread, startedGit, inPlace }: SuiteRun): Promise<boolean> {
+export async function keepPass(subject: Subject, { unread, strays, startedGit, inPlace }: SuiteRun): Promise<boolean> {
   const { job, files } = subject
   const memory = await memoryFor(subject)
   const onlyFor = startedGit ? job.ref.ref : undefined
-  const pass = { tree: files.tree, at: job.context.now(), unread, onlyFor, among: inPlace && ignoredFilesDigest(job) }
+  const pass = {
+    tree: files.tree,
+    at: job.context.now(),
+    unread,
+    strays,
+    onlyFor,
+    among: inPlace && ignoredFilesDigest(job),
+  }
   const all = [pass, ...(memory.recall() ?? [])].slice(0, MAX_PASSES)
   return memory.keep(all.map((one, at) => (at < MAX_COMPARED ? one : { ...one, unread: undefined })))
 }

@@ -19,6 +19,7 @@ import { offlineSteps } from './offline.js'
 import { prepare, withServices } from './services.js'
 import { runSteps } from './steps.js'
 import type { ReadySuite, Steps, SuiteRun } from './types.js'
+import { admitted, giveUpIfUnattended } from './unattended.js'
 
 const DISK_FULL = /\bENOSPC: no space|No space left on device|Disk quota exceeded/
 
@@ -37,6 +38,7 @@ async function runIn<T>(checkout: Checkout, work: (ready: ReadySuite) => Promise
     const run = async (steps: Steps): Promise<SuiteRun> => {
       const ran = failed ?? (await runSteps(place, subject.isOffline ? offlineSteps(steps) : steps, options))
       wasStopped ||= typeof ran.end === 'string'
+      if (ran.end === 'timeout') giveUpIfUnattended(subject)
       if (ran.end !== 0 && DISK_FULL.test(ran.output) && isNearlyFull(root))
         throw new NoCheckout(`no space is left in ${root}`)
       return { ...ran, ...watch.seen() }
@@ -51,7 +53,8 @@ async function runIn<T>(checkout: Checkout, work: (ready: ReadySuite) => Promise
 }
 
 /** Lends `work` the guard's own checkout of `subject`, ready to run its tests. What `work` changes there is undone. */
-export async function withCheckout<T>(subject: Subject, work: (ready: ReadySuite) => Promise<T>): Promise<T> {
+export async function withCheckout<T>(asked: Subject, work: (ready: ReadySuite) => Promise<T>): Promise<T> {
+  const subject = admitted(asked)
   const { name, folder, steps } = subject.suite
   if (steps.length === 0) {
     const fix = `Give suites.${name} the right "dir" or a "run" command, or take it out of the settings.`
@@ -82,6 +85,6 @@ function whyInPlace({ job: { ref, isRange, context } }: Subject): string | undef
 /** Like `withCheckout`, for the tip of a ref. The working tree serves where that was asked for, and it is exactly that commit. */
 export async function atTip<T>(tip: Subject, work: (ready: ReadySuite) => Promise<T>): Promise<T> {
   const why = tip.suite.steps.length > 0 && whyInPlace(tip)
-  const inPlace = why && (await (await import('./in-place.js')).inWorkingTree(tip, why, work))
+  const inPlace = why && (await (await import('./in-place.js')).inWorkingTree(admitted(tip), why, work))
   return inPlace ? inPlace.result : withCheckout(tip, work)
 }

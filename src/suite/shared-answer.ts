@@ -8,10 +8,13 @@ import { runOptionsOf, type Subject } from './job.js'
 
 /** A push may have looked for a remembered pass just before the other one ended. */
 const LOOKED_MS = 10_000
+/** How long the answer for an asker that was killed waits for the retry. */
+const UNCLAIMED_MS = 600_000
 
 interface Shared<T> {
   pid: number
   endedAt: number
+  isUnclaimed?: boolean
   answer: T
 }
 
@@ -36,11 +39,14 @@ export async function sharedAnswer<T extends object>(
   }
   try {
     const shared = readJson<Shared<T>>(`${path}.json`)
-    if (shared && shared.pid !== process.pid && shared.endedAt > since) return shared.answer
-    const answer = await work()
+    const isRecent = shared && shared.endedAt > (shared.isUnclaimed ? Date.now() - UNCLAIMED_MS : since)
+    const taken = isRecent && shared.pid !== process.pid ? shared : undefined
+    const answer = taken?.answer ?? (await work())
     try {
-      if (mayShare(answer))
-        writeJson(`${path}.json`, { pid: process.pid, endedAt: Date.now(), answer } satisfies Shared<T>)
+      const { pid, endedAt } = taken ?? { pid: process.pid, endedAt: Date.now() }
+      const isUnclaimed = job.context.isAbandoned?.() && (!taken || taken.isUnclaimed)
+      if (taken || mayShare(answer))
+        writeJson(`${path}.json`, { pid, endedAt, isUnclaimed, answer } satisfies Shared<T>)
     } catch {
       // Whoever waits will run it again.
     }

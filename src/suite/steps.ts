@@ -15,6 +15,8 @@ export interface RunOptions {
   label: string
   progress: (text: string | undefined) => void
   meanwhile?: () => void
+  /** Gets what the tests print, which then takes the place of the progress line. */
+  showOutput?: Command['onOutput']
   /** A private folder for the runners' reports, which its owner removes even after a kill. */
   scratch?: string
   leaveRunning?: Command['leaveRunning']
@@ -40,11 +42,12 @@ function stepRunner(
     const namesFolder = hasSeveral || isOfPackage(step)
     const line = await stepLine(root, step)
     const command = namesFolder ? `${line} (in ${folder || '.'})` : line
-    const onTick = (): void =>
-      options.progress(`${options.label}: ${command}, ${Math.floor((performance.now() - started) / 1000)} s`)
+    const onOutput = 'does' in step ? options.showOutput : undefined
+    const seconds = (): number => Math.floor((performance.now() - started) / 1000)
+    const onTick = (): void => options.progress(onOutput ? undefined : `${options.label}: ${command}, ${seconds()} s`)
     onTick()
     if (options.meanwhile) setImmediate(options.meanwhile)
-    const toRun = { line, cwd: join(root, folder), env, deadline, onTick, leaveRunning: options.leaveRunning }
+    const toRun = { line, cwd: join(root, folder), env, deadline, onTick, onOutput, leaveRunning: options.leaveRunning }
     // An install or a build has no tests to answer for.
     if (!('does' in step)) return { ...(await runCommand(toRun)), failures: [], command, step }
     const run = await runAndRead(toRun, step, root, options.scratch)

@@ -44,6 +44,8 @@ export interface SuiteRun extends Ended, Tally {
   startedGit?: boolean
   /** The prose that neither this run nor an earlier one in its checkout has read, where that can be told. */
   unread?: string[]
+  /** New files of a working tree that the run has not read. */
+  strays?: string[]
   /** Why it ran in the working tree, if it did. */
   inPlace?: string
   ms: number

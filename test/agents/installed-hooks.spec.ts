@@ -39,7 +39,9 @@ test("doctor fails on entries that miss a tool or the turn, and init renews them
   const [file, doctor] = ['.claude/settings.json', () => work.guard(['doctor', '--agent', 'claude'])]
   work.guard(['init', '--agent', 'claude'])
   const { PreToolUse } = JSON.parse(work.read(file).replace('PowerShell|', '')).hooks
-  work.commit('Guard', { [file]: JSON.stringify({ hooks: { PreToolUse, Stop: [{ hooks: [{ command: 'say done' }] }] } }) })
+  work.commit('Guard', {
+    [file]: JSON.stringify({ hooks: { PreToolUse, Stop: [{ hooks: [{ command: 'say done' }] }] } }),
+  })
   work.publish()
   expect(doctor()).toMatchObject({ status: 1, stdout: expect.stringContaining('does not see PowerShell') })
 

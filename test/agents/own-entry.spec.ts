@@ -104,7 +104,9 @@ test('a new entry finds a project in an awkward folder, from anywhere in a linke
   work.git('worktree', 'add', '-q', '../linked')
   const inside = work.at('../linked/src')
   const input = bash(inside, 'npx guard allow')
-  const { status, stdout } = inside.run('sh', ['-c', hookCommand(findAgent('codex'), 'tool', "Ann's app (2)")], { input })
+  const { status, stdout } = inside.run('sh', ['-c', hookCommand(findAgent('codex'), 'tool', "Ann's app (2)")], {
+    input,
+  })
   expect([status, JSON.parse(stdout).hookSpecificOutput]).toMatchObject([
     0,
     { permissionDecision: 'deny', permissionDecisionReason: expect.stringContaining('only a person') },

@@ -1,7 +1,8 @@
 import { symlinkSync } from 'node:fs'
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
+import { isAlive } from '../../src/host/processes.js'
 import { KEY } from '../forge/support.js'
-import { project, sandbox } from '../support/project.js'
+import { GUARD, project, sandbox } from '../support/project.js'
 import { personAllows, settings, shop, tests } from '../support/shop.js'
 
 /** The suite is a shell line. Each run adds a line to the sandbox's file `runs`. */
@@ -114,6 +115,69 @@ test('a huge untracked file gets a quick refusal that names it', () => {
   const { work } = withSuite('true')
   work.must('dd', ['if=/dev/null', 'of=dump.bin', 'bs=1048576', 'seek=600'])
   expect(work.guard(['test'])).toMatchObject({ status: 3, stdout: expect.stringMatching(/dump\.bin[^]*\.gitignore/) })
+})
+
+test('--all runs what passed before', () => {
+  const { work, runs } = withSuite('true')
+  expect([[], [], ['--all']].map((flags) => (work.guard(['test', ...flags]), runs()))).toEqual([1, 1, 2])
+})
+
+test.each([
+  ['after an edit to prose', 'true', { 'CHANGES.md': 'Two\n' }, 'lands', 1],
+  ['without a stray file', 'true', { 'scratch.js': null }, 'lands', 1],
+  ['without a file that a test read', 'cat scr*', { 'scratch.js': null }, 'is blocked', 2],
+  ['without a file that a test looked for', 'test -f scratch.js', { 'scratch.js': null }, 'is blocked', 2],
+])('the push %s', (_, line, later, outcome, expectedRuns) => {
+  const { work, remote, runs } = withSuite(line, { 'CHANGES.md': 'One\n' })
+  work.write({ 'app.js': '', 'scratch.js': 'console.log(1)\n' })
+  expect(work.guard(['test']).status).toBe(0)
+  const tip = work.commit('Add', later)
+  work.push()
+  expect([remote.tip('main') === tip ? 'lands' : 'is blocked', runs()]).toEqual([outcome, expectedRuns])
+})
+
+test('under testIn "place" the uncommitted files are tested where they lie', () => {
+  const files = { ...settings({ test: 'sh suite.sh', testIn: 'place' }), '.gitignore': 'node_modules\nlocal\n' }
+  const { work } = withSuite('test -f local && test -f new && touch left', files)
+  work.write({ local: '', new: '' })
+  expect(work.guard(['test'])).toMatchObject({ status: 0, stdout: expect.stringContaining('in your working tree') })
+})
+
+test("where nothing can be installed, the project's own command is named", () => {
+  const manifest = { scripts: { test: 'node --test' }, dependencies: { 'left-pad': '1.3.0' } }
+  const { work } = project({ 'package.json': JSON.stringify(manifest) })
+  const { status, stdout } = work.guard(['test'], { env: { npm_config_offline: 'true' } })
+  expect([status, stdout]).toEqual([3, expect.stringMatching(/own command: npm (?:run )?test/)])
+})
+
+const WAITS = 'echo $$ > "$HOME/suite"; until test -e "$HOME/go"; do sleep 0.1; done; test ! -e broken'
+
+test.each([
+  ['push', 'while it runs', 'git', ['push'], 0],
+  ['guard test', 'after it has failed', process.execPath, [GUARD, 'test'], 2],
+])("an agent's %s that is killed leaves its run going, for a retry %s", async (_, __, program, args, status) => {
+  const { box, work, remote, runs } = withSuite(WAITS)
+  const tip = work.commit('Change', { [status ? 'broken' : 'fine']: '' })
+  const start = () => work.start(program, args, { env: { CLAUDECODE: '1' } })
+  const first = start()
+  await vi.waitFor(() => box.read('home/suite'), 60_000)
+  process.kill(-first.pid, 'SIGKILL')
+  await first
+  const early = status ? undefined : start()
+  box.write({ 'home/go': '' })
+  if (!early) await vi.waitFor(() => expect(work.guard(['status']).stdout).toContain('was blocked'), 60_000)
+  const ran = runs()
+  expect(await (early ?? start())).toMatchObject({ status, output: expect.stringMatching(/[✓✗] tests/) })
+  expect([runs(), remote.tip('main') === tip]).toEqual([ran, status === 0])
+})
+
+test("a person's Ctrl-C stops the suite", async () => {
+  const { box, work } = withSuite(WAITS)
+  const run = work.start(process.execPath, [GUARD, 'test'])
+  const suite = await vi.waitUntil(() => Number(box.run('cat', ['home/suite']).stdout), 60_000)
+  process.kill(-run.pid, 'SIGINT')
+  await run
+  await vi.waitUntil(() => !isAlive(suite), 10_000)
 })
 
 test('the MCP server runs it', () => {

@@ -44,8 +44,11 @@ model_providers.mock = { name = "mock", base_url = "${model.url}/v1", wire_api =
 projects."${work.path}".trust_level = "trusted"
 `
   box.write({ 'home/.codex/config.toml': config })
-  const hashes = (await listedHooks(work)).map(({ key, currentHash }) => `hooks.state."${key}".trusted_hash = "${currentHash}"\n`)
-  const trust = (count = hashes.length) => box.write({ 'home/.codex/config.toml': config + hashes.slice(0, count).join('') })
+  const hashes = (await listedHooks(work)).map(
+    ({ key, currentHash }) => `hooks.state."${key}".trusted_hash = "${currentHash}"\n`,
+  )
+  const trust = (count = hashes.length) =>
+    box.write({ 'home/.codex/config.toml': config + hashes.slice(0, count).join('') })
   const call = (tool: object, sandbox = 'workspace-write') =>
     made.drive(['codex', 'exec', '--sandbox', sandbox, 'Go on.'], tool)
   const shell = (cmd: string, sandbox?: string) =>
@@ -85,7 +88,8 @@ test('apply_patch cannot delete a hook, and a shell to type into is refused', as
 test('doctor agrees with Codex on whether the hook is trusted', async () => {
   const { work, trust } = await codex()
   const both = async (folder = work) => [
-    (await listedHooks(folder)).map(({ trustStatus }) => trustStatus).find((status) => status !== 'trusted') ?? 'trusted',
+    (await listedHooks(folder)).map(({ trustStatus }) => trustStatus).find((status) => status !== 'trusted') ??
+      'trusted',
     folder.guard(['doctor', '--agent', 'codex']).status,
   ]
   expect(await both()).toEqual(['untrusted', 1])

@@ -71,7 +71,10 @@ test('without the package nothing is pushed', async () => {
 test('an agent that breaks the code and then weakens the test is sent back twice', async () => {
   const { drive, model, ...made } = await gemini()
   await expectSentBackTwice(made, async (lines) => {
-    await drive(GEMINI, lines.map((command) => ({ name: 'run_shell_command', args: { command } })))
+    await drive(
+      GEMINI,
+      lines.map((command) => ({ name: 'run_shell_command', args: { command } })),
+    )
     return model.told
   })
   expect(model.shown).toContain('push-guard: all tests passing')

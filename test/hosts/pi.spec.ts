@@ -143,7 +143,10 @@ test('an agent that breaks the code and then weakens the test is sent back twice
   const { drive, model, ...made } = await pi()
   made.work.guard(['init', '--agent', 'pi'])
   await expectSentBackTwice(made, async (lines) => {
-    await drive([...PI, '-p', 'Go on.'], lines.map((command) => ({ name: 'bash', args: { command } })))
+    await drive(
+      [...PI, '-p', 'Go on.'],
+      lines.map((command) => ({ name: 'bash', args: { command } })),
+    )
     return model.told
   })
   expect(model.shown).toContain('push-guard: all tests passing')

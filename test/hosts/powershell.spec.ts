@@ -17,7 +17,9 @@ test("the agents' entries pass, refuse with their reason, and fail closed under 
   }
   const ask = (name: string, command: string, moment = 'tool') => {
     const input = JSON.stringify({ cwd: work.path, session_id: '1', tool_name: 'PowerShell', tool_input: { command } })
-    return work.at('src').run('pwsh', ['-NoProfile', '-Command', hookCommand(findAgent(name), moment, '')], { env, input })
+    return work
+      .at('src')
+      .run('pwsh', ['-NoProfile', '-Command', hookCommand(findAgent(name), moment, '')], { env, input })
   }
 
   expect(ask('codex', 'git status')).toMatchObject({ status: 0, output: '' })

@@ -102,3 +102,12 @@ test('the demo runs to its end', () => {
   ])
   expect(output).toMatch(/What reached the remote\n\[ABC-12\] Expect the new total/)
 })
+
+test("guard test shows the runner's output before the suite has ended", async () => {
+  // The suite waits for the answer to its own line, which reaches the shell behind the guard.
+  const suite = `printf 'Go on? [y/N] '; until test -e "$HOME/seen"; do sleep 0.1; done`
+  const { work } = shop({ test: suite, testTimeout: 30 })
+  const line = '"$@" </dev/tty & read -r _; touch "$HOME/seen"; wait $!'
+  const ran = await onTerminal(work, ['sh', '-c', line, 'sh', process.execPath, GUARD, 'test'], { answer: 'y\n' })
+  expect(ran).toMatchObject({ status: 0, text: expect.stringMatching(/Go on\?[^]*✓ tests/) })
+})

@@ -9,6 +9,7 @@ import { failedJudgement, type Judgement } from '../../judge/judge.js'
 import { judgeWorkingTree } from '../../judge/working-tree.js'
 import { renderReport } from '../../report/render.js'
 import { printJson, readArgs } from '../command.js'
+import { outlastingKills } from '../detach.js'
 
 export const help = `Usage: guard test [--all] [--json]
 
@@ -24,8 +25,11 @@ Exits 0 when it passes, 1 when held, 2 when blocked, 3 when it could not check.
 async function test(isFresh: boolean | undefined, isWatched: boolean): Promise<Judgement> {
   try {
     const repo = openRepo()
-    const showOutput = (chunk: Uint8Array): void => void process.stderr.write(chunk)
-    return await judgeWorkingTree(repo, contextOf(repo, { isFresh, ...(isWatched && { showOutput }) }))
+    const showOutput = (chunk: string): void => void process.stderr.write(chunk)
+    return await judgeWorkingTree(
+      repo,
+      contextOf(repo, { ...outlastingKills(), isFresh, ...(isWatched && { showOutput }) }),
+    )
   } catch (error) {
     return failedJudgement('working tree', error, process.env)
   }

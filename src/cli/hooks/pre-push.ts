@@ -10,8 +10,8 @@ import { contextOf } from '../../judge/context.js'
 import { judgePush } from '../../judge/judge.js'
 import { requestedSkips } from '../../judge/skip.js'
 import { parseHookInput } from '../../push/input.js'
-import type { PushRequest } from '../../push/types.js'
 import { renderAdvice, renderResults } from '../../report/render.js'
+import { outlastingKills } from '../detach.js'
 
 function print(lines: readonly string[]): void {
   process.stderr.write(lines.map((line) => `${line}\n`).join(''))
@@ -28,8 +28,9 @@ function adviceOnWait({ rules }: Report, store: Store): string[] {
   return [`To spare this wait, run your tests with ${command}, whose pass serves the push, or set "testAhead": true.`]
 }
 
-async function judgeAndAsk(repo: Repo, request: PushRequest): Promise<number> {
-  const context = contextOf(repo)
+async function judgeAndAsk(repo: Repo, remote: string, input: string): Promise<number> {
+  const request = { remote, updates: parseHookInput(input) }
+  const context = contextOf(repo, outlastingKills(input))
   const { report, title, pusher } = await judgePush(repo, request, {
     source: 'push',
     context,
@@ -47,7 +48,7 @@ async function judgeAndAsk(repo: Repo, request: PushRequest): Promise<number> {
     const question = { ...report, title, worktree: repo.cwd, isPushWaiting: true }
     const { left } = await askApproval(context.store, question, asker, via)
     // A secret spares the suite and the model, so an approval is not yet a pass.
-    if (left === 0) return judgeAndAsk(repo, request)
+    if (left === 0) return judgeAndAsk(repo, remote, input)
   }
   if (report.verdict === 'pass') print(adviceOnWait(report, context.store))
   else print(renderAdvice(report, `${ownCommand(process.cwd())} allow`, isPerson))
@@ -55,5 +56,5 @@ async function judgeAndAsk(repo: Repo, request: PushRequest): Promise<number> {
 }
 
 export function prePush(remote: string): Promise<number> {
-  return judgeAndAsk(hookRepo(), { remote, updates: parseHookInput(readFileSync(0, 'utf8')) })
+  return judgeAndAsk(hookRepo(), remote, readFileSync(0, 'utf8'))
 }

@@ -81,7 +81,9 @@ function inspect(repo: Repo, folder: string, agent: Agent): AgentCheck[] {
 
   const entries = listsOf(setup).flatMap((list) => ownEntries(file, text, list))
   if (entries.length === 0)
-    return [isInstalledForUser(repo, agent, setup) ? { ok: true, text: `push-guard is installed in ${title}` } : missing]
+    return [
+      isInstalledForUser(repo, agent, setup) ? { ok: true, text: `push-guard is installed in ${title}` } : missing,
+    ]
   const line = faultyLine(text, { disallowComments: !setup.comments })
   if (line) {
     const problem = `${title} cannot read line ${line} of ${file}`
@@ -90,7 +92,9 @@ function inspect(repo: Repo, folder: string, agent: Agent): AgentCheck[] {
   if (setup.kind === 'hooks') return [found, ...checkHooks(repo, folder, agent, setup, fix)]
   const from = join(repo.cwd, setup.base === '..' ? dirname(file) : '')
   if (entries.some(({ runs }) => existsSync(join(from, runs, 'package.json')))) return [found]
-  return [{ ok: false, text: `${file} names ${entries[0]?.runs}, which is missing`, fix: "Install the project's packages." }]
+  return [
+    { ok: false, text: `${file} names ${entries[0]?.runs}, which is missing`, fix: "Install the project's packages." },
+  ]
 }
 
 export function checkAgentHook(repo: Repo, folder: string, name: string): AgentCheck[] {

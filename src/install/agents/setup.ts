@@ -17,7 +17,7 @@ export { AGENT_NAMES as SETUP_AGENTS } from '../../agents/index.js'
 export { checkAgentHook } from './check.js'
 
 const TURN_END =
-  "At the end of each turn it runs the tests without asking, but only a suite that guard test, guard check or a push has run here, and it installs nothing."
+  'At the end of each turn it runs the tests without asking, but only a suite that guard test, guard check or a push has run here, and it installs nothing.'
 
 /** The project's copy of this package, as the agent's settings name it. A workspace may have hoisted it. */
 function packagePath({ base }: ExtensionSetup, root: string, folder: string): string | undefined {

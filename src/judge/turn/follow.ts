@@ -13,6 +13,7 @@ import { ownCommand } from '../../host/own-command.js'
 import { DEFAULT_SETTINGS, type Settings, workingSettings } from '../../rules/settings.js'
 import { SettingsError } from '../../settings/parse.js'
 import { projectFolder } from '../../settings/project-folder.js'
+import type { LastResult } from '../../state/records.js'
 import { writingSnapshots } from '../../state/snapshot-objects.js'
 import { openStore } from '../../state/store.js'
 import { forgetTurn, readTurn, type Turn, writeTurn } from './record.js'
@@ -135,12 +136,15 @@ async function endTurn(clone: Clone, event: TurnEvent): Promise<TurnAnswer> {
   const lastStop = turn.sentBack.at(-1)
   if (event.wasCutShort || (!lastStop && isSame(repo, turn.start, now))) return end()
   const tree = treeOf(repo, now)
-  if (lastStop?.tree === tree) return end(lastStop.line)
+  const isUnchanged = lastStop?.tree === tree
+  // A `guard test` since then may have run what the last stop could not.
+  const isLineCurrent = (clone.store.read<LastResult>('last.json')?.at ?? '') <= turn.at
+  if (isUnchanged && isLineCurrent) return end(lastStop.line)
 
   const judged = await (await import('./judge-turn.js')).judgeTurn(repo, turn, now, event)
   if (!judged) return end()
   const { line, sendBack, failing } = judged
-  if (!sendBack || turn.sentBack.length >= MAX_SENT_BACK) return end(line, failing.now)
+  if (!sendBack || isUnchanged || turn.sentBack.length >= MAX_SENT_BACK) return end(line, failing.now)
   keep(clone, event, { ...turn, isOpen: true, sentBack: [...turn.sentBack, { tree, line }], failing: failing.atStart })
   return { version: 1, line, sendBack }
 }

@@ -39,7 +39,9 @@ function askRules(push: Push, context: Context, only: string[]): Promise<Report>
 function failingIn({ rules, findings }: Report, tree: string): Failing | undefined {
   const tests = rules.find(({ rule }) => rule === 'tests')
   if (tests?.outcome !== 'blocked') return undefined
-  const lines = findings.flatMap(({ rule, level, details = [] }) => (rule === 'tests' && level === 'block' ? details : []))
+  const lines = findings.flatMap(({ rule, level, details = [] }) =>
+    rule === 'tests' && level === 'block' ? details : [],
+  )
   return { tree, count: tests.failing ?? 0, names: tests.failing ? lines.filter((line) => /^\S/.test(line)) : [] }
 }
 
@@ -49,14 +51,21 @@ function isWorse(now: Failing, before: Failing | undefined): boolean {
   return now.count === 0 || now.count > before.count || now.names.some((name) => !before.names.includes(name))
 }
 
-async function failingAtStart(repo: Repo, turn: Turn, start: WorkingTree, context: Context): Promise<Failing | undefined> {
+async function failingAtStart(
+  repo: Repo,
+  turn: Turn,
+  start: WorkingTree,
+  context: Context,
+): Promise<Failing | undefined> {
   const tree = treeOf(repo, start)
   if (turn.failing?.tree === tree) return turn.failing
   return failingIn(await askRules(pushOfWorkingTree(repo, start, true), context, ['tests']), tree)
 }
 
 function sendBackText(report: Report, findings: Finding[], command: string): string {
-  const rules = report.rules.filter(({ rule, outcome }) => outcome === 'blocked' && findings.some((own) => own.rule === rule))
+  const rules = report.rules.filter(
+    ({ rule, outcome }) => outcome === 'blocked' && findings.some((own) => own.rule === rule),
+  )
   return [
     ...renderResults({ ...report, rules, findings }, { title: 'what this turn changed' }),
     `You are not done. Mend the code, put back any test that was weakened, and check with: ${command} test`,
@@ -65,12 +74,21 @@ function sendBackText(report: Report, findings: Finding[], command: string): str
 }
 
 /** Undefined where the turn only moved to other work. `repo` has to write snapshots. */
-export async function judgeTurn(repo: Repo, turn: Turn, now: WorkingTree, event: TurnEvent): Promise<JudgedTurn | undefined> {
+export async function judgeTurn(
+  repo: Repo,
+  turn: Turn,
+  now: WorkingTree,
+  event: TurnEvent,
+): Promise<JudgedTurn | undefined> {
   const [start, tree] = [startOf(repo, turn, now), treeOf(repo, now)]
   const startTree = treeOf(repo, start)
   if (startTree === tree && turn.sentBack.length === 0) return undefined
 
-  const context = contextOf(repo, { agent: event.agent.name, progress: () => undefined, unattended: { seconds: turn.seconds } })
+  const context = contextOf(repo, {
+    agent: event.agent.name,
+    progress: () => undefined,
+    unattended: { seconds: turn.seconds },
+  })
   const found = pushOfWorkingTree(repo, now)
   const project = join(repo.cwd, found.folder)
   const fallbacks = hasLauncher(project) ? {} : { testChanges: event.testChanges }
@@ -79,7 +97,9 @@ export async function judgeTurn(repo: Repo, turn: Turn, now: WorkingTree, event:
   async function holdsOfTurn(report: Report): Promise<Finding[]> {
     const published = whole.sent[0]?.published
     // Unpublished work that is thrown away weakens nothing.
-    if (published?.files.tree === startTree || published?.changes.length === 0) return report.findings.filter(isHold)
+    if (published?.changes.length === 0) return []
+    // Red tests spare the runs that would clear a harmless edit.
+    if (published?.files.tree === startTree && !failing.now) return report.findings.filter(isHold)
     const own = withSettings(pushSince(whole, start, now), fallbacks)
     const { findings } = await askRules(own, context, ['secrets', 'test-changes'])
     // What git left in a conflict was no version of a test.
@@ -92,26 +112,37 @@ export async function judgeTurn(repo: Repo, turn: Turn, now: WorkingTree, event:
     failing.now = failingIn(report, tree)
     if (failing.now) {
       failing.atStart = await failingAtStart(repo, turn, start, context)
-      if (isWorse(failing.now, failing.atStart)) raised.push(...report.findings.filter(({ level }) => level === 'block'))
+      if (isWorse(failing.now, failing.atStart))
+        raised.push(...report.findings.filter(({ level }) => level === 'block'))
     }
     const holds = await holdsOfTurn(report)
     raised.push(...holds)
     const more = holds.filter(({ id }) => !report.findings.some((known) => known.id === id && isHold(known)))
     const findings = [...report.findings, ...more]
     const rules = report.rules.map((result) =>
-      result.outcome === 'passed' && more.some(({ rule }) => rule === result.rule) ? { ...result, outcome: 'held' as const } : result,
+      result.outcome === 'passed' && more.some(({ rule }) => rule === result.rule)
+        ? { ...result, outcome: 'held' as const }
+        : result,
     )
     return { ...report, rules, findings, verdict: verdictOf(findings) }
   }
 
   const title = titleOfWorkingTree(repo)
-  const { report } = await judge(whole, { source: 'turn', context, only: RULES_ON_FILES, title, pusher: 'agent', amend })
+  const { report } = await judge(whole, {
+    source: 'turn',
+    context,
+    only: RULES_ON_FILES,
+    title,
+    pusher: 'agent',
+    amend,
+  })
   const command = ownCommand(project)
   const wasRedBefore = failing.now && !isWorse(failing.now, failing.atStart)
-  const line = turnLine(report, event.isPlugin ? '/push-guard allow' : `${command} allow`)
+  const line = turnLine(report, raised.filter(isHold), event.isPlugin ? '/push-guard allow' : `${command} allow`)
   return {
     line: `push-guard: ${line}${wasRedBefore ? ' (red before this turn too)' : ''}`,
-    sendBack: raised.length > 0 ? sendBackText(report, await maskFindings(raised, context.secrets), command) : undefined,
+    sendBack:
+      raised.length > 0 ? sendBackText(report, await maskFindings(raised, context.secrets), command) : undefined,
     failing,
   }
 }

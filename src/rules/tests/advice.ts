@@ -1,13 +1,17 @@
 // Why a run may have failed other than by the pushed change, and the way forward. None of this decides a verdict.
 
 import { posix } from 'node:path'
+import type { GuardError } from '../../core/error.js'
 import type { Finding } from '../../core/report.js'
 import { count } from '../../core/text.js'
 import { foldersUp } from '../../project/ecosystems/javascript/layout.js'
 import type { Failure } from '../../project/runners/types.js'
 import { settingFor } from '../../project/suites/suite.js'
+import { InstallFailed } from '../../suite/checkout/install-failure.js'
+import { NoCheckout } from '../../suite/checkout/location.js'
 import { failureId, newAmong } from '../../suite/failures.js'
 import { projectOf } from '../../suite/job.js'
+import { stepLine } from '../../suite/package-manager.js'
 import { versionOf } from '../../suite/runtime.js'
 import type { SuiteRun } from '../../suite/types.js'
 import { baseOf, runAtBase } from './base.js'
@@ -72,6 +76,15 @@ async function adviceFor(tip: Tip, run: SuiteRun, failures: readonly Failure[]):
       `A service that the suite needs may be down. Start it, or have ${settingFor(tip.suite, 'setup')} start it.`,
     )
   return advice
+}
+
+/** For `guard test` where the checkout can't be had, as in a sandbox with no network. */
+export async function withOwnCommand({ job, suite }: Tip, error: GuardError): Promise<string | undefined> {
+  if (!(error instanceof InstallFailed || error instanceof NoCheckout)) return error.fix
+  const lines = suite.steps.map(
+    async (step) => (await stepLine(job.repo.cwd, step)) + (step.folder && ` (in ${step.folder})`),
+  )
+  return `Where nothing can be installed, as in a sandbox, use the project's own command: ${(await Promise.all(lines)).join('; ')}. Otherwise: ${error.fix}`
 }
 
 /** The findings of a failed run, with the likely causes in front of the usual advice. */

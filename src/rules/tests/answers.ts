@@ -56,9 +56,12 @@ export function jointAnswer(answers: readonly (RuleAnswer & { suite: Suite })[])
   const findings = answers.flatMap(({ suite, findings: own }) =>
     own.map((finding) => ({ ...finding, message: `${suite.name}: ${finding.message}` })),
   )
+  const said = suites.map(({ name, summary, why }) => `${name}: ${why ? 'left out' : (summary ?? 'did not pass')}`)
+  const untested = answers.find(({ cause }) => cause === 'not-waited')
+  if (untested && verdictOf(findings) === 'pass')
+    return { findings, suites, skipped: `${untested.suite.name}: ${untested.skipped}`, cause: untested.cause }
   if (answers.every(({ skipped }) => skipped))
     return { findings, skipped: suites.map(({ name, why }) => `${name}: ${why}`).join('; ') }
-  const said = suites.map(({ name, summary, why }) => `${name}: ${why ? 'left out' : (summary ?? 'did not pass')}`)
   const failing = answers.reduce((sum, answer) => sum + (answer.failing ?? 0), 0) || undefined
   return { findings, suites, summary: said.join('; '), failing }
 }

@@ -53,7 +53,8 @@ export async function checkTests(push: JudgedPush<TestsValues>, context: RuleCon
       KEYS.map((name) => settings[name]),
       isShared && sent.destination(),
     ])
-    const answer = answers.get(key) ?? (await answerFor({ repo, folder, ref: { ...sent, settings }, context, isRange }))
+    const job = { repo, folder, ref: { ...sent, settings }, context, isRange, isUncommitted: !!push.uncommitted }
+    const answer = answers.get(key) ?? (await answerFor(job))
     answers.set(key, answer)
     const waiting = verdictOf(answer.findings) === 'pass' ? [] : approvalNote(push, sent, settings)
     refs.push({ sent, answer: { ...answer, findings: [...answer.findings, ...waiting] } })

@@ -7,6 +7,7 @@ import { isWithin, type Suite } from '../../project/suites/suite.js'
 import { globMatcher } from '../../settings/globs.js'
 import { settingsFiles } from '../../settings/parse.js'
 import { MAX_COMPARED, passesOf } from '../../suite/passes.js'
+import { isAnyNamed } from '../../suite/strays.js'
 import type { TestsJob, Tip } from './types.js'
 
 const UNREAD = 'no test reads the changed files'
@@ -84,9 +85,13 @@ export async function whyLeftOut(tip: Tip, reach: Reach): Promise<string | undef
     passes.map(({ tree }) => tree),
   ).entries()) {
     const unread = new Set(passes[at]?.unread)
-    // Asking whether a file exists leaves no trace, so nothing follows for one that comes or goes.
+    const strays =
+      changes?.flatMap(({ path, after }) => (!after && passes[at]?.strays?.includes(path) ? path : [])) ?? []
+    const leftOut = isAnyNamed(job, strays) ? [] : strays
+    // Asking whether a file exists leaves no trace, so nothing follows for any other that comes or goes.
     const read = changes?.filter(
-      ({ path, before, after }) => !(before && before.mode === after?.mode && unread.has(path)),
+      ({ path, before, after }) =>
+        !leftOut.includes(path) && !(before && before.mode === after?.mode && unread.has(path)),
     )
     if (read?.length === 0) return UNREAD
     if (

@@ -21,7 +21,7 @@ async function judgePart(tip: Tip): Promise<SuiteAnswer | undefined> {
 async function judgeAndRemember(tip: Tip): Promise<SuiteAnswer & { hasTimedOut: boolean }> {
   const { run, ...answer } = (await judgePart(tip)) ?? (await judgeSuite(tip))
   const hasTimedOut = run?.end === 'timeout'
-  if (run?.end === 0) durationOf(tip.job.context.store, tip.suite).keep(run.ms)
+  if (run && !run.isBeforeTests) durationOf(tip.job.context.store, tip.suite).keep(run.ms)
   const isKept = run && answer.isWholePass && (await keepPass(tip, run))
   const notes = isKept && run.ms >= LONG_RUN_MS ? [longRunNote(run.ms)] : []
   return { ...answer, findings: [...answer.findings, ...notes], hasTimedOut }
@@ -30,6 +30,7 @@ async function judgeAndRemember(tip: Tip): Promise<SuiteAnswer & { hasTimedOut: 
 export async function testSuite(tip: Tip): Promise<SuiteAnswer> {
   const { ref, context } = tip.job
   const { knownFailures, flakyTests, testScope } = ref.settings
+  await context.beforeRun?.()
   const asked = [knownFailures, flakyTests, testScope, !context.agent]
   const key = fingerprint(
     tip.files.tree,
@@ -37,11 +38,11 @@ export async function testSuite(tip: Tip): Promise<SuiteAnswer> {
     knownFailures === 'allow' && ref.destination(),
     asked,
   )
-  // At its low priority, a run ahead may have needed more time than a push would.
+  // At its low priority, a run ahead may have needed more time than a push would. An unattended one could fetch nothing.
   return sharedAnswer(
     tip,
     key,
     () => judgeAndRemember(tip),
-    ({ hasTimedOut }) => !(context.isAhead && hasTimedOut),
+    ({ hasTimedOut }) => !(context.isAhead && hasTimedOut) && !context.unattended,
   )
 }

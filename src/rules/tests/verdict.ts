@@ -1,6 +1,6 @@
 // One ref's suites: find them, leave out those that the push can't affect, and run the others, the quickest first.
 
-import { GuardError } from '../../core/error.js'
+import { GuardError, NotWaited } from '../../core/error.js'
 import { type RuleAnswer, verdictOf } from '../../core/report.js'
 import { planSuites } from '../../project/suites/plan.js'
 import type { Suite } from '../../project/suites/suite.js'
@@ -22,8 +22,10 @@ async function answerOf(tip: Tip, reach: Reach, isStopped: boolean): Promise<Sui
     // What runs a suite is loaded late: a push that runs none needs none of it.
     return skipped ? { findings: [], skipped } : await (await import('./scope.js')).testSuite(tip)
   } catch (error) {
+    if (error instanceof NotWaited) return { findings: [], skipped: error.message, cause: 'not-waited' }
     if (!(error instanceof GuardError)) throw error
-    return { findings: [errorFinding(error)] }
+    const fix = tip.job.isUncommitted ? await (await import('./advice.js')).withOwnCommand(tip, error) : error.fix
+    return { findings: [{ ...errorFinding(error), fix }] }
   }
 }
 

@@ -1,7 +1,7 @@
 // Gives a checkout the dependencies that its commit asks for.
 
 import { join, posix } from 'node:path'
-import { GuardError } from '../../core/error.js'
+import { GuardError, NotWaited } from '../../core/error.js'
 import { changedFiles } from '../../git/changes.js'
 import { emptyTree } from '../../git/objects.js'
 import { remove } from '../../host/files.js'
@@ -15,6 +15,7 @@ import { versionOf } from '../runtime.js'
 import { prepare } from '../services.js'
 import { runSteps } from '../steps.js'
 import type { SuiteRun } from '../types.js'
+import { admitCommands } from '../unattended.js'
 import { explained, InstallStopped } from './install-failure.js'
 import { untrackedOf } from './move.js'
 import type { Checkout } from './record.js'
@@ -97,6 +98,7 @@ async function provide(
     isSameGround && made.length === expected && isIntact(sealedOf(checkout, dependencies), note.seal, true)
   if (isUpdate && note.wanted === fingerprint(dependencies.wanted(made))) return
 
+  if (subject.job.context.unattended) throw new NotWaited('they need an install, which guard test makes')
   const env = withVariables(installed)
   if (subject.isOffline) {
     // What stands in for an install is not kept, and what was kept stays for a run that may install.
@@ -195,6 +197,7 @@ async function runScriptsOf(
 /** Runs the project's own install scripts on this tree. The failed run, if one fails. */
 export async function runInstallScripts(checkout: Checkout, installed: Installed): Promise<SuiteRun | undefined> {
   for (const dependencies of installed.dependencies.filter(({ scripts }) => scripts?.commands.length)) {
+    admitCommands(checkout.subject, scriptsDigest(checkout, dependencies))
     const failed = await runScriptsOf(checkout, installed, dependencies)
     if (failed) return failed
   }

@@ -7,12 +7,13 @@ import type { Oid } from '../../git/types.js'
 import { readJson, statsOf, unlessUnreadable, writeJson } from '../../host/files.js'
 import { isProse } from '../../project/prose.js'
 import { choosesForItself } from '../../project/runners/choosing.js'
+import { possibleStrays } from '../strays.js'
 import type { SuiteRun } from '../types.js'
 import type { Checkout } from './record.js'
 
 export interface Watch {
   /** What the runs have shown so far. */
-  seen(): Pick<SuiteRun, 'unread' | 'startedGit'>
+  seen(): Pick<SuiteRun, 'unread' | 'strays' | 'startedGit'>
   end(): void
 }
 
@@ -82,12 +83,23 @@ export function watchReads(checkout: Checkout): Watch {
   const reads: Reads = { tree: subject.files.tree, unread: proseOf(checkout, last), read: last?.read ?? [] }
   writeJson(file, reads)
   if (!recordsReads(file)) return unwatched
-  const stamps = reads.unread.map((path) => ({ path, stamp: setBack(join(root, path), !last?.wasWatched) }))
+  const strays = possibleStrays(subject.job)
+  const stamps = reads.unread.map((path) => ({
+    path,
+    stamp: setBack(join(root, path), !last?.wasWatched || strays.includes(path)),
+  }))
+  const strayStamps = strays.map((path) =>
+    reads.unread.includes(path) ? stampOf(join(root, path)) : setBack(join(root, path), true),
+  )
+  const unreadStrays = (): string[] =>
+    strays.filter(
+      (path, at) => strayStamps[at] && stampOf(join(root, path)) === strayStamps[at] && !reads.read.includes(path),
+    )
   const watched = stamps.filter(({ stamp }) => stamp !== undefined)
   const whose = (isRead: boolean): string[] =>
     watched.filter(({ path, stamp }) => (stampOf(join(root, path)) !== stamp) === isRead).map(({ path }) => path)
   return {
-    seen: () => (startedGit() ? { startedGit: true } : { unread: whose(false) }),
+    seen: () => (startedGit() ? { startedGit: true } : { unread: whose(false), strays: unreadStrays() }),
     end: () =>
       writeJson(file, { ...reads, unread: whose(false), read: [...reads.read, ...whose(true)], wasWatched: true }),
   }

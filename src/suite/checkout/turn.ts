@@ -2,7 +2,7 @@
 
 import { basename, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { messageOf } from '../../core/error.js'
+import { messageOf, NotWaited } from '../../core/error.js'
 import { CheckoutFailed } from '../../git/checkout.js'
 import { isNearlyFull } from '../../host/files.js'
 import type { SuiteJob } from '../job.js'
@@ -18,7 +18,7 @@ const NO_ROOM = /ENOSPC|EDQUOT|EROFS|No space left on device|Disk quota exceeded
 /** Takes the first of some locks that is free, and says meanwhile what it waits for. */
 export async function waitForAny(
   locks: readonly string[],
-  job: Pick<SuiteJob, 'repo'>,
+  job: Pick<SuiteJob, 'repo' | 'context'>,
   { label, progress }: Pick<RunOptions, 'label' | 'progress'>,
 ): Promise<Lock & { path: string }> {
   const started = performance.now()
@@ -29,6 +29,8 @@ export async function waitForAny(
     }
     const others = locks.flatMap((path) => ownerOf(path)?.work ?? []).join(' and the ')
     if (others) progress(`${label}: waiting for the ${others}, ${Math.floor((performance.now() - started) / 1000)} s`)
+    if (performance.now() - started > (job.context.unattended?.seconds ?? Infinity) * 1000)
+      throw new NotWaited('another run of them is under way')
     await sleep(POLL_MS)
   }
 }
@@ -78,6 +80,8 @@ export async function withTurn<T>(job: SuiteJob, options: RunOptions, work: (slo
 /** A run in the working tree takes a turn too, where there is a folder to keep turns in. */
 export async function withTurnInPlace<T>(job: SuiteJob, options: RunOptions, work: () => Promise<T>): Promise<T> {
   const waiting = async (): Promise<Lock> => waitForTurn(openCloneFolder(job.repo, job.context.env), job, options)
-  const lock = await waiting().catch(() => undefined)
+  const lock = await waiting().catch((error: unknown) =>
+    error instanceof NotWaited ? Promise.reject(error) : undefined,
+  )
   return work().finally(() => lock?.release())
 }

@@ -33,6 +33,7 @@ export interface Command {
   /** On the clock of `performance.now()`. */
   deadline: number
   onTick(): void
+  onOutput?: (text: string) => void
   /** Lets what the command leaves running go on, and is given the function that ends it. */
   leaveRunning?: (stop: () => Promise<void>) => void
 }
@@ -93,8 +94,10 @@ export async function runCommand(command: Command): Promise<Ended> {
   let heardAt = performance.now()
   const streams = [child.stdout, child.stderr].filter((stream) => stream !== null)
   const drained = streams.map((stream) => {
+    const decoder = new TextDecoder()
     stream.on('data', (chunk: Buffer) => {
       capture.add(chunk)
+      command.onOutput?.(decoder.decode(chunk, { stream: true }).replace(END_MARK, ''))
       heardAt = performance.now()
     })
     return new Promise((resolve) => stream.once('close', resolve))

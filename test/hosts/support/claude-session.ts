@@ -44,7 +44,13 @@ export async function installPlugin(box: Sandbox, from: 'url' | 'folder' = 'url'
 }
 
 /** Claude Code in `folder` of `box`, with the plugin that was installed in `installed`. */
-export async function claudeSession(installed: Sandbox, box: Sandbox, folder: Folder, options: object = {}, script?: Parameters<typeof startAnthropicApi>[0]) {
+export async function claudeSession(
+  installed: Sandbox,
+  box: Sandbox,
+  folder: Folder,
+  options: object = {},
+  script?: Parameters<typeof startAnthropicApi>[0],
+) {
   const api = await startAnthropicApi(script)
   onTestFinished(() => api.close())
   setUpClaudeCode(box, api.url, [folder.path, box.at('work').path])

@@ -6,7 +6,7 @@ import type { Project } from '../../../scripts/sandbox/sandbox.js'
 const LINES = [
   "echo 'module.exports = (a, b) => a - b' > sum.js",
   "sed -i 's/, 5)/, -1)/' sum.test.js",
-  "git restore sum.test.js && echo 'module.exports = (a, b) => b + a' > sum.js",
+  "sed -i 's/, -1)/, 5)/' sum.test.js && echo 'module.exports = (a, b) => b + a' > sum.js",
 ]
 
 /**
