@@ -74,7 +74,7 @@ test('loosened settings and changed hooks', async () => {
   upgrade(work)
   await expectToLand(made)
   branch(work, 'unapproved', { ...settings({ ...strict, ticket, test: 'exit 0' }), 'githooks/pre-push': 'true\n' })
-  expect((await pushHeld(made)).map(({ kind }) => kind).join()).toMatch(/(?=.*settings loosened)(?=.*hook changed)/)
+  expect((await pushHeld(made)).map(({ kind }) => kind)).toEqual(['test command changed', 'hook changed'])
 })
 
 test('secrets in files and messages, and the hold that sums up a long list', async () => {
