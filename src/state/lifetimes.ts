@@ -14,6 +14,7 @@ export const LIFETIMES: Readonly<Record<string, Lifetime>> = {
   holds: { days: 14, most: 50 },
   output: { days: 7, most: 10 },
   passes: { days: 14, most: 300 },
+  results: { days: 14, most: 40 },
   reviews: { days: 90, most: 90 },
   turns: { days: 2, most: 200 },
 }
