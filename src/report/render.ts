@@ -63,6 +63,8 @@ export function renderAdvice(report: Report, allowCommand: string, isPerson = fa
   const holds = findings.filter(({ level }) => level === 'hold')
   if (holds.some(({ rule }) => rule === 'secrets'))
     return ['Held. Mend it as shown above.', `If it is a false alarm, ${person}`]
+  if (holds.every(({ rule, fix }) => rule === 'test-changes' && fix))
+    return ['Held. Mend it as shown above.', `If it is right as it is, ${person}`]
   const advice = holds.some(({ test }) => test)
     ? 'If the test was edited to make it pass, put it back and fix the code.'
     : 'If this was changed to get the push through, put it back.'

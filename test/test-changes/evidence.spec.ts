@@ -66,6 +66,14 @@ test('such a push lands as a refactoring, or once a person allows it', () => {
   expect(lands()).toBe(true)
 })
 
+test('an edited test may be the one that needs the change', () => {
+  const { work, lands, said } = shop()
+  const grown = OLD['test/size.mjs'].replace('3)\n', "3)\n  assert.strictEqual(size(' a'), 1)\n")
+  work.commit('Trim', { ...code(TRIMS), ...added('one', 'a', 1), 'test/size.mjs': grown })
+  expect(lands()).toBe(true)
+  expect(said()).toContain('1 changed test fails without this change')
+})
+
 test('new tests beside a new comment need nothing', () => {
   const { work, lands } = shop()
   work.commit('Cover it', {

@@ -33,13 +33,7 @@ export interface Experiment {
   mayRunAll?: boolean
 }
 
-export type Observed =
-  | {
-      /** Without their errors. A run that fails and names no test counts as a failure of each whole file. */
-      failures: Failure[]
-      tests?: TestResult[]
-    }
-  | { notTried: string }
+export type Observed = { failures: Failure[]; tests?: TestResult[] } | { notTried: string }
 
 async function stepsFor(
   { job, suite }: Subject,
@@ -60,29 +54,40 @@ function runVariant(tip: Subject, steps: PlannedCommand[], { restored, written }
   })
 }
 
+/** Without their errors. A run that fails and names no test counts as a failure of each whole file. */
+function failuresOf({ failures, command }: SuiteRun, files: readonly string[]): Failure[] {
+  if (failures.length > 0) return failures.map((failure) => ({ ...failure, error: [] }))
+  return (files.length > 0 ? files : [undefined]).map((file) => ({
+    name: file ?? command,
+    file,
+    error: [],
+    isWholeFile: true,
+  }))
+}
+
 async function observe(tip: Subject, experiment: Experiment, known: string[] | undefined): Promise<Observed> {
   const { files, variant, control } = experiment
   const steps = await stepsFor(tip, experiment)
   if (!steps) return { notTried: "the test command can't be told to run only some files" }
   const run = await runVariant(tip, steps, variant)
   if (typeof run.end === 'string') return { notTried: `${run.command} did not finish in time` }
-  if (run.end === 0)
+  // A coverage gate fails on any part of a suite, and says nothing about these tests.
+  const isGreen = run.end === 0 || (run.failures.length === 0 && !!run.tests?.length)
+  if (isGreen)
     return run.passed === 0 && !run.skipped ? { notTried: 'no test ran' } : { failures: [], tests: run.tests }
 
-  // Where the whole suite has just passed, and most of these tests still do, nothing else is at fault.
-  const isPlain = known && !control && run.failures.length > 0 && (run.passed ?? 0) > run.failures.length
-  const other = isPlain ? undefined : await runVariant(tip, steps, control ?? {})
-  const named = run.failures.length > 0 ? run.failures : files.map((file) => ({ name: file, file, isWholeFile: true }))
-  const caused = newAmong(
-    named.map(({ name, file, isWholeFile }) => ({ name, file, isWholeFile, error: [] })),
-    other?.failures.map(failureId) ?? known ?? [],
-  )
-  const isBroken = !!other && other.end !== 0
-  const isExcused = !!other?.failures.length && newAmong(other.failures, known ?? []).length === 0
-  const failures = isBroken && !other.passed ? [] : caused.filter(({ isWholeFile }) => !isBroken || !isWholeFile)
-  if (failures.length === 0 && isBroken && !isExcused)
-    return { notTried: 'these files fail by themselves, with the change too' }
-  return { failures, tests: run.tests }
+  const failures = failuresOf(run, files)
+  // Where the whole suite has just passed, and most of these tests still do, nothing but the variant is at fault.
+  const mostPass = run.failures.length > 0 && (run.passed ?? 0) > run.failures.length
+  if (known && !control && mostPass) return { failures: newAmong(failures, known), tests: run.tests }
+
+  const other = await runVariant(tip, steps, control ?? {})
+  const caused = newAmong(failures, other.failures.map(failureId))
+  const isUsable = other.end === 0 || !!other.passed
+  const isExcused = newAmong(other.failures, known ?? []).length === 0
+  return isUsable && (caused.length > 0 || isExcused)
+    ? { failures: caused, tests: run.tests }
+    : { notTried: 'these files fail by themselves, with the change too' }
 }
 
 /** What is observed is remembered like a pass. */

@@ -3,8 +3,10 @@
 import { count } from '../../../core/text.js'
 import { changedFilesOf } from '../../../git/changes.js'
 import { describeObjects } from '../../../git/objects.js'
+import { signsOf } from '../../../project/languages/all-signs.js'
 import { languageOf } from '../../../project/languages/index.js'
 import type { Failure, TestResult } from '../../../project/runners/types.js'
+import type { Suite } from '../../../project/suites/suite.js'
 import { print } from '../../../project/syntax/node.js'
 import { tipOf } from '../../../suite/job.js'
 import { suiteOfFile } from '../../../suite/replay.js'
@@ -49,8 +51,9 @@ async function changesCode({ job: { ref }, read }: Trial): Promise<boolean> {
   return false
 }
 
-function wasRun(test: NewTest, results: readonly TestResult[] | undefined): boolean {
-  return !results || resultsOf(results, test.file, test.title).some(({ outcome }) => outcome !== 'skipped')
+/** Whether the run did not reach a test, or a condition skipped it. */
+function isLeftOut({ file, title, isSkipped }: NewTest, results: readonly TestResult[]): boolean {
+  return !isSkipped && resultsOf(results, file, title).every(({ outcome }) => outcome === 'skipped')
 }
 
 function summaryOf(tests: readonly NewTest[], failures: readonly Failure[]): string {
@@ -77,56 +80,75 @@ function findingFor(tests: readonly NewTest[], sources: readonly string[]): Test
   })
 }
 
-async function onOldCode(trial: Trial, tests: readonly NewTest[]): Promise<Evidence> {
-  const { job, suites, read } = trial
+interface OnOldCode {
+  failures: Failure[]
+  results: TestResult[]
+  notTried?: string
+}
+
+async function runOnOldCode({ job, suites }: Trial, files: readonly string[]): Promise<OnOldCode> {
   const { files: before, changes } = job.ref.published
   const isTest = testPathMatcher(job.folder, job.ref.settings.testFiles)
   const paths = changes.map(({ path }) => path).filter((path) => !isTest(path) && !isDependencyFile(path))
-  // An edited test may be the one that needs the change.
-  const edited = read.testFiles.filter(
-    (path) =>
-      job.ref.files.has(path) &&
-      languageOf(path)?.collects(path) &&
-      tests.some(({ file }) => languageOf(file) === languageOf(path)),
-  )
-  const files = [...new Set([...tests.map(({ file }) => file), ...edited])]
-  const failures: Failure[] = []
-  const unrun = new Set<NewTest>()
-  let notTried = files.some((file) => !isTest(file)) ? 'they share their file with the code that they test' : undefined
+  const variant = { restored: { tree: before.tree, paths } }
+  const all: OnOldCode = { failures: [], results: [] }
+  if (!files.every(isTest)) all.notTried = 'they share their file with the code that they test'
   for (const suite of suites) {
-    const own = files.filter((file) => isTest(file) && suiteOfFile(suites, file) === suite)
+    const own = [...new Set(files)].filter((file) => isTest(file) && suiteOfFile(suites, file) === suite)
     if (own.length === 0) continue
-    const variant = { restored: { tree: before.tree, paths } }
     const observed = await runExperiment(job, suite, { what: 'new tests on the old code', files: own, variant })
-    if ('notTried' in observed) notTried = observed.notTried
-    else failures.push(...observed.failures)
-    if (!('notTried' in observed))
-      for (const test of tests)
-        if (own.includes(test.file) && !test.isSkipped && !wasRun(test, observed.tests)) unrun.add(test)
+    if ('notTried' in observed) all.notTried = observed.notTried
+    else {
+      all.failures.push(...observed.failures)
+      all.results.push(...(observed.tests ?? []))
+    }
   }
+  return all
+}
+
+/** The changed files with tests that gained none. An edited test may be the one that needs the change. */
+function editedFiles({ job, read }: Trial): string[] {
+  const paths = read.testFiles.filter((path) => !read.newTests.some(({ file }) => file === path))
+  const hasTests = ([path, text]: [string, string]): boolean => !!signsOf(path)?.startsTest.test(text)
+  return [...job.ref.files.read(paths.filter((path) => languageOf(path)?.collects(path)))]
+    .filter(hasTests)
+    .map(([path]) => path)
+}
+
+async function judgeOnOldCode(trial: Trial, tests: readonly NewTest[]): Promise<Evidence> {
+  const { read } = trial
+  const { failures, results, notTried } = await runOnOldCode(
+    trial,
+    tests.map(({ file }) => file),
+  )
   if (failures.length > 0) return { summary: summaryOf(tests, failures) }
-  const counted = tests.filter((test) => !unrun.has(test))
   if (notTried && !tests.every(({ isSkipped }) => isSkipped))
     return { notes: [`the new tests were not tried on the old code: ${notTried}`] }
-  const notes = noteOn([...unrun], 'that did not run')
-  const isHeldAlready = (test: NewTest): boolean =>
+  const ofEdited = (await runOnOldCode(trial, editedFiles(trial))).failures
+  if (ofEdited.length > 0) return { summary: summaryOf([], ofEdited) }
+
+  const unrun = tests.filter((test) => results.length > 0 && isLeftOut(test, results))
+  const notes = noteOn(unrun, 'that did not run')
+  const counted = tests.filter((test) => !unrun.includes(test))
+  const cannotFail = (test: NewTest): boolean =>
     read.changes.some(
       ({ kind, file, line }) => kind === "new test can't fail" && file === test.file && line === test.line,
     )
-  if (counted.every(isHeldAlready) || !(await changesCode(trial))) return { notes }
+  if (counted.every(cannotFail) || !(await changesCode(trial))) return { notes }
   const finding = findingFor(counted, read.sources)
   return isTypedAsRefactoring(trial) ? { notes: [...notes, finding.message] } : { notes, holds: [finding] }
 }
 
 export async function tryNewTests(trial: Trial): Promise<Evidence> {
   const { job, suites, read } = trial
-  const lists = suites.map((suite) => testListOf(tipOf(job, suite)).recall()?.tests)
-  const results = lists.every((list) => !!list) ? lists.flat() : undefined
-  const unrun = read.newTests.filter((test) => !test.isSkipped && !wasRun(test, results))
+  const lists = new Map(suites.map((suite) => [suite, testListOf(tipOf(job, suite)).recall()?.tests]))
+  const results = [...lists.values()].flatMap((list) => list ?? [])
+  const isListed = ({ file }: NewTest): boolean => !!lists.get(suiteOfFile(suites, file) as Suite)
+  const unrun = read.newTests.filter((test) => isListed(test) && isLeftOut(test, results))
   const notes = noteOn(unrun, 'that did not run')
   const tests = read.newTests.filter((test) => !unrun.includes(test))
   const hasOldCode = job.ref.published.sides.length > 0
   if (tests.length === 0 || read.sources.length === 0 || !hasOldCode) return { notes }
-  const evidence = await onOldCode(trial, tests)
+  const evidence = await judgeOnOldCode(trial, tests)
   return { ...evidence, notes: [...notes, ...(evidence.notes ?? [])] }
 }

@@ -201,7 +201,10 @@ class CheckingReader {
     for (const [at, child] of node.kids.entries())
       this.read(child, {
         ...way,
-        givesRows: node.type === 'rows' || (node.type === 'loop' && at === 1) || (isTable ? /spread|splat/.test(child.type) : way.givesRows),
+        givesRows:
+          node.type === 'rows' ||
+          (node.type === 'loop' && at === 1) ||
+          (isTable ? /spread|splat/.test(child.type) : way.givesRows),
         isInAssertion: node.type !== 'function' && (way.isInAssertion || asserts),
       })
   }
@@ -211,5 +214,9 @@ export function checkingOf(roots: readonly Node[], definitionOf: DefinitionOf): 
   const reader = new CheckingReader(definitionOf)
   for (const root of roots) reader.read(root, { root, conditions: [], given: new Map(), callers: [root] })
   const rows = [...reader.tables].flatMap(({ kids }) => kids)
-  return { assertions: reader.assertions, rows: rows.length, callingRows: rows.filter((row) => row.type === 'list' && hasCall(row)).length }
+  return {
+    assertions: reader.assertions,
+    rows: rows.length,
+    callingRows: rows.filter((row) => row.type === 'list' && hasCall(row)).length,
+  }
 }
