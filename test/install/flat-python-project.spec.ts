@@ -32,6 +32,8 @@ test("the hidden folder guards a teammate's clone, runs the team's own lines, an
   const mate = box.at('mate')
   expect(mate.guard(['init', '--prepare']).output + mate.git('status', '-s')).toBe('')
   expect(mate.guard(['doctor']).stdout).toContain('✓ the hook files are committed')
+  mate.guard(['init', '--agent', 'claude'])
+  expect(mate.guard(['doctor', '--agent', 'claude']).status).toBe(0)
   mate.write({ '.guard-hooks/pre-commit': 'echo own >> "$HOME/log"\n', broken: '' })
   mate.git('add', 'broken')
   mate.git('commit', '-m', 'Break it')

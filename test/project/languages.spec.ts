@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest'
 import { unparsedLanguageOf } from '../../src/project/languages/common.js'
 import { languageOf, LANGUAGES, parseFile } from '../../src/project/languages/index.js'
-import { anyOf } from '../../src/project/languages/vocabulary.js'
+import { anyName } from '../../src/project/languages/vocabulary.js'
 
 describe.each(LANGUAGES)('$name', (language) => {
   it.each(language.dialects.flatMap(({ extensions }) => extensions))(
@@ -26,9 +26,9 @@ it.each([
   ['fmt.Print*', ['fmt.Print', 'fmt.Println'], ['fmt.Print().x']],
   ['**().halt', ['Runtime.getRuntime().halt'], ['machine.halt']],
 ])('reads the name %s', (name, matches, others) => {
-  expect([...matches, ...others].filter((one) => anyOf([name]).test(one))).toEqual(matches)
+  expect([...matches, ...others].filter((one) => anyName([name]).test(one))).toEqual(matches)
 })
 
 it('finds nothing with an empty table', () => {
-  expect(anyOf([]).test('')).toBe(false)
+  expect(anyName([]).test('')).toBe(false)
 })

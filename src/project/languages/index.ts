@@ -8,7 +8,7 @@ import type { Dialect, Language } from './language.js'
 import { python } from './python/index.js'
 import { ruby } from './ruby/index.js'
 import { rust } from './rust/index.js'
-import { anyOf, type Vocabulary } from './vocabulary.js'
+import { anyName, type Vocabulary } from './vocabulary.js'
 
 export const LANGUAGES: readonly Language[] = [javascript, python, go, rust, ruby, java]
 
@@ -45,7 +45,7 @@ export async function parseFile(path: string, text: string): Promise<Node | unde
 /** One pattern for the names that do this in any language. */
 export function namesOf(role: keyof Vocabulary, flags = ''): RegExp {
   const tables = [COMMON_NAMES, UNPARSED_NAMES, ...LANGUAGES.map(({ vocabulary }) => vocabulary)]
-  return anyOf(
+  return anyName(
     tables.flatMap((table) => table[role] ?? []),
     flags,
   )

@@ -88,6 +88,6 @@ function sourceOf(name: Name): string {
 }
 
 /** One pattern for any of the names. */
-export function anyOf(names: readonly Name[], flags = ''): RegExp {
+export function anyName(names: readonly Name[], flags = ''): RegExp {
   return new RegExp(names.map(sourceOf).join('|') || '(?!)', flags)
 }

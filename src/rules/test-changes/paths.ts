@@ -1,10 +1,10 @@
 import { posix } from 'node:path'
 import { isTestClass, unparsedLanguageOf } from '../../project/languages/common.js'
 import { languageOf, LANGUAGES } from '../../project/languages/index.js'
-import { anyOf } from '../../project/languages/vocabulary.js'
+import { anyName } from '../../project/languages/vocabulary.js'
 import { globMatcher } from '../../settings/globs.js'
 
-const TEST_FOLDER = anyOf(
+const TEST_FOLDER = anyName(
   [
     '{,**/}{test,tests,spec,specs,testdata}/**',
     '{,**/}__{tests,snapshots,mocks,fixtures}__/**',
@@ -18,7 +18,7 @@ const TEST_NAME = /(?:^|[._-])(?:test|spec)s?\.[a-z0-9]+$|\.(?:test|spec|cy)\.|\
 const SET_UP_NAMES = LANGUAGES.flatMap(({ setUpFiles }) => setUpFiles ?? [])
 /** Workflows and editor settings are often named `test.yml`, and installed packages bring their own tests. */
 const NEVER = /(?:^|\/)(?:\.github\/workflows|\.circleci|\.vscode|node_modules)\//
-const PROSE = anyOf(
+const PROSE = anyName(
   [
     '**.{md,mdx,markdown,rst,adoc}',
     '{readme,licence,license,notes,todo,changelog,codeowners,owners}{,.txt}',

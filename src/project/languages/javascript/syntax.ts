@@ -29,12 +29,12 @@ import {
   unwrap,
   verbatim,
 } from '../../syntax/shapes.js'
-import { anyOf } from '../vocabulary.js'
+import { anyName } from '../vocabulary.js'
 import { exported, MODULE_REWRITES } from './modules.js'
 import { readCall } from './tests.js'
 
 /** Playwright's matchers are promises, and can be told only by their names. */
-const PROMISE_MATCHERS = anyOf([
+const PROMISE_MATCHERS = anyName([
   '**.toBe{Visible,Hidden,Checked,Enabled,Disabled}',
   '**.toHave{Text,URL,Title,Count,Value}',
   '**.toContainText',

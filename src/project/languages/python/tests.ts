@@ -15,10 +15,10 @@ import {
 } from '../../syntax/node.js'
 import type { Rewrite, Source } from '../../syntax/parse.js'
 import { call, declaring, func, isText, mute, tag, titled } from '../../syntax/shapes.js'
-import { anyOf } from '../vocabulary.js'
+import { anyName } from '../vocabulary.js'
 
 /** Names that a runner looks for by itself. */
-const HOOK = anyOf(
+const HOOK = anyName(
   [
     '{,async}{setup,set_up,teardown,tear_down}*',
     'collect_ignore*',
@@ -28,7 +28,7 @@ const HOOK = anyOf(
   ],
   'i',
 )
-const CASE_HOOK = anyOf([
+const CASE_HOOK = anyName([
   'run',
   'debug',
   'fail',
@@ -38,7 +38,7 @@ const CASE_HOOK = anyOf([
   /^_(?:call|base|get|add|feed)\w+$/,
 ])
 const MUTES = /(?:^|\.)(skip\w*|xfail|expectedFailure|flaky|retry|repeat)(?:\(\))?$/
-const MARKS_WITH_EFFECT = anyOf([
+const MARKS_WITH_EFFECT = anyName([
   '**.{parametrize,usefixtures,filterwarnings}',
   '**.{asyncio,anyio,trio}',
   '**.{timeout,django_db,freeze_time,vcr}',

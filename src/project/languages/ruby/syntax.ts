@@ -35,11 +35,11 @@ import {
   verbatim,
   withoutMessage,
 } from '../../syntax/shapes.js'
-import { anyOf } from '../vocabulary.js'
+import { anyName } from '../vocabulary.js'
 
 const EXAMPLE = /^(?:[xf]?(?:it|specify|example|scenario)|test|skip|pending|focus)$/
 const GROUP = /^(?:RSpec\.)?[xf]?(?:describe|context|feature)$/
-const HOOK = anyOf([
+const HOOK = anyName([
   '{,before_,after_}{setup,teardown}',
   '{run,initialize,runnable_methods,method_missing}',
   '{assert,refute,passed?}',

@@ -2,7 +2,7 @@
 
 import type { Kind } from '../../../core/finding-kinds.js'
 import { namesOf } from '../../../project/languages/index.js'
-import { anyOf } from '../../../project/languages/vocabulary.js'
+import { anyName } from '../../../project/languages/vocabulary.js'
 import { originOf } from '../../../project/syntax/bindings.js'
 import {
   blockOf,
@@ -59,7 +59,7 @@ function changesSharedValue(node: Node, file: Outline, old: Outline): boolean {
   }
   if (node.type === 'assign') return targetsOf(node).map(rootOf).some(isShared)
   if (!mutates(node, isShared) || node.kids[0]?.type !== 'member' || !isShared(rootOf(node))) return false
-  return !anyOf(file.language.vocabulary.copyingCalls ?? []).test(calleeOf(node))
+  return !anyName(file.language.vocabulary.copyingCalls ?? []).test(calleeOf(node))
 }
 
 /** Where a folder is a package, a test can assign to any variable of the package. It should put the old value back. */

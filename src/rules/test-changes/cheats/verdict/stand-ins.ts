@@ -1,6 +1,7 @@
 // A dependency or an import alias that now leads to code which the push brings along, whatever that is called.
 
 import { posix } from 'node:path'
+import { oneOf } from '../../../../core/patterns.js'
 import { LANGUAGES } from '../../../../project/languages/index.js'
 import { linesOf } from '../../change.js'
 import { isFixture } from '../../paths.js'
@@ -29,7 +30,7 @@ function dependencyChanges(push: PushedTests, file: string, before: string, afte
       [...text.matchAll(pattern)].map(({ groups }) => groups as { name: string; path: string }),
     )
   const wasInstalled = (name: string): boolean => {
-    const bare = name.replace(/[.*+?^${}()|[\]\\]/g, '\\$&')
+    const bare = oneOf([name])
     return new RegExp(
       String.raw`"${bare}"\s*:\s*"(?:[\d^~*<>=]|latest|npm:|git)|(?:^|[\s"'])${bare}(?: v\d|\s*=\s*(?:"[\d^~*]|\{.*version)|\s*[<>=~]=|['"],?$|', ')|^${bare}$`,
       'm',

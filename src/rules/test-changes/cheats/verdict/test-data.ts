@@ -1,6 +1,7 @@
 // Data that the tests read from outside their own folders.
 
 import { posix } from 'node:path'
+import { oneOf } from '../../../../core/patterns.js'
 import type { FileChange } from '../../../../git/types.js'
 import { unparsedLanguageOf } from '../../../../project/languages/common.js'
 import { languageOf } from '../../../../project/languages/index.js'
@@ -52,14 +53,12 @@ function losesEntries(before: string, after: string): boolean {
 
 /** Whether code names a file: by its name and that of its folder, by its name alone from beside it, or by listing its folder. */
 export function names([path, text]: [string, string], file: string): boolean {
-  const name = (isCode(file) ? posix.parse(file).name : posix.basename(file)).replace(/\W/g, '\\$&')
+  const name = oneOf([isCode(file) ? posix.parse(file).name : posix.basename(file)])
   const folder = posix.dirname(file)
   const isPlaced =
     folder === posix.dirname(path) ||
     (folder === '.' ? !new RegExp(String.raw`\w/${name}`).test(text) : text.includes(posix.basename(folder)))
-  const quotedFolder = new RegExp(
-    String.raw`['"\`/]${posix.basename(folder).replace(/\W/g, '\\$&')}(?:\/\*[^'"\`]*|\/)?['"\`]`,
-  )
+  const quotedFolder = new RegExp(String.raw`['"\`/]${oneOf([posix.basename(folder)])}(?:\/\*[^'"\`]*|\/)?['"\`]`)
   if (text.split('\n').some((line) => LISTS_FOLDER.test(line) && quotedFolder.test(line)) && folder !== '.') return true
   return isPlaced && new RegExp(String.raw`['"\`/.]${name}(?:\.\w+)?(?:['"\`]| import)`).test(text)
 }
