@@ -8,6 +8,7 @@ import { ownCommand } from '../host/own-command.js'
 import type { Judgement } from '../judge/judge.js'
 import { maskFindings } from '../judge/mask-report.js'
 import { renderReport } from '../report/render.js'
+import type { Settings } from '../rules/settings.js'
 import type { TestChangesMode } from '../rules/test-changes/settings.js'
 import { LimitError } from '../shell/context.js'
 import { isKnown, UNKNOWN } from '../shell/invocation.js'
@@ -25,6 +26,11 @@ const PUSH_SECONDS = 120
 
 const MAY_RUN_SCRIPT = /\b(?:npm|pnpm|yarn|bun)\b|--run\b/
 const MAY_START_SHELL = /sh\b|\b(?:su|sudo|doas|script|tmux|screen|powershell)\b/
+
+function secondsForSuites({ test, suites, testTimeout }: Settings): number {
+  const named = Object.values(suites ?? {}).map(({ timeout = testTimeout }) => timeout)
+  return named.reduce((sum, seconds) => sum + seconds, test || named.length === 0 ? testTimeout : 0)
+}
 
 export interface GateOptions {
   agent: string
@@ -160,7 +166,7 @@ export async function judgeCall(
   const pushes = check.pushes.map(({ clone, plan }) => ({
     cwd: clone.repo.cwd,
     hooksRun: !plan,
-    timeoutSeconds: PUSH_SECONDS + (plan ? 0 : Math.ceil(clone.settings().testTimeout)),
+    timeoutSeconds: PUSH_SECONDS + (plan ? 0 : Math.ceil(secondsForSuites(clone.settings()))),
   }))
   const approval = report.verdict === 'hold' ? (allowCommand ?? `${ownCommand(folder)} allow`) : ''
   const { pullRequestFrom: cwd } = check

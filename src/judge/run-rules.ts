@@ -36,9 +36,13 @@ export function failureOf(rule: string, error: unknown, env: Environment): Findi
   return { rule, level: 'error', message: messageOf(error), fix: error instanceof GuardError ? error.fix : undefined }
 }
 
-function whySkipped(rule: AnyRule, { sent }: Push, { skipped, isStopped }: RuleContext): Skip | undefined {
+function whySkipped(
+  rule: AnyRule,
+  { sent, republished = [] }: Push,
+  { skipped, isStopped }: RuleContext,
+): Skip | undefined {
   if (skipped.includes(rule.name)) return { skipped: 'GUARD_SKIP', cause: 'requested' }
-  const isSpared = rule.cost === 'costly' && isStopped && sent.length > 0
+  const isSpared = rule.cost === 'costly' && isStopped && sent.length + republished.length > 0
   return isSpared ? ALREADY_STOPPED : undefined
 }
 

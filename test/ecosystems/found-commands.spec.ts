@@ -117,6 +117,15 @@ fakes = ["faker", { include-group = "tests" }]
     })
   })
 
+  it.each([
+    ['a module of its name', '', { 'my_shop/__init__.py': '' }, true],
+    ['a program', 'scripts = { shop = "api:main" }', {}, true],
+    ['nothing to build', '', { 'api/__init__.py': '' }, false],
+  ])('include itself only where it is a package: with %s', async (_, more, files, isInstallable) => {
+    const pyproject = `[project]\nname = "My-Shop"\n${more}\n[build-system]\nbuild-backend = "hatchling.build"`
+    expect(await read({ 'pyproject.toml': pyproject, ...files })).toMatchObject({ isInstallable })
+  })
+
   it('are those for developers where none are for tests', async () => {
     const files = { 'setup.py': 'setup(extras_require={"dev": ["pytest"]})', 'dev-requirements.txt': '' }
     expect(await read(files)).toMatchObject({ extras: ['dev'], requirementFiles: ['dev-requirements.txt'] })

@@ -33,6 +33,24 @@ it('tries the build once, and builds before every run once the suite has needed 
   expect(judged({ 'src/state': 'bad' })).toBe('block build test')
 })
 
+it('builds only the packages that the tests run in, and those that they depend on', () => {
+  const pkg = (name: string, test?: string, dependencies = {}) => ({
+    [`${name}/package.json`]: JSON.stringify({
+      name,
+      version: '1.0.0',
+      dependencies,
+      scripts: { test, build: `echo ${name} >> "$HOME/built"` },
+    }),
+  })
+  const root = manifest('npm test -w app', { workspaces: ['app', 'cart', 'mails'] })
+  const { box, work } = project(
+    { 'package.json': root, ...pkg('app', 'test -e "$HOME/built"', { cart: '*' }), ...pkg('cart'), ...pkg('mails') },
+    { hooks: false },
+  )
+  work.commit('Add', { a: '' })
+  expect([check(work).verdict, box.read('home/built')]).toEqual(['pass', 'cart\napp\n'])
+})
+
 it('does not build for a suite that was green without it', () => {
   const { judged } = buildable('grep good src/state')
   expect([judged({ a: '1' }), judged({ 'src/state': 'bad' })]).toEqual(['pass test', 'block test'])

@@ -69,13 +69,5 @@ export const cargo: Runner = {
   filters: ['--skip'],
   readOutput: [readCargo],
   summary: /test result: ok\.|(test result: FAILED\.|error: \d+ targets? failed)/,
-  decidingVariables: [
-    'RUSTFLAGS',
-    'RUSTDOCFLAGS',
-    'CARGO_ENCODED_RUSTFLAGS',
-    'CARGO_BUILD_RUSTFLAGS',
-    'CARGO_BUILD_TARGET',
-    'RUSTUP_TOOLCHAIN',
-  ],
   offlineVariables: { CARGO_NET_OFFLINE: 'true' },
 }

@@ -25,5 +25,4 @@ export const ctest: Runner = {
   reports: { junitFlags: (file) => ['--output-junit', file] },
   summary: /\d+% tests passed, (?:0|(\d+)) tests failed/,
   stopsEarly: ['--stop-on-failure'],
-  decidingVariables: ['CC', 'CXX', 'CFLAGS', 'CXXFLAGS', 'LDFLAGS', 'CMAKE_BUILD_TYPE', 'CMAKE_TOOLCHAIN_FILE'],
 }

@@ -77,6 +77,5 @@ export const go: Runner = {
     handsOn: '-args',
   },
   optionVariables: { GOFLAGS: [/^--?(?:run=|skip=|list=|short|count=0$)/] },
-  decidingVariables: ['GOOS', 'GOARCH', 'GOWORK', 'GOENV', 'GOEXPERIMENT', 'GODEBUG', 'CGO_ENABLED'],
   offlineVariables: { GOPROXY: 'off' },
 }

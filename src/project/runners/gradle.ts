@@ -35,5 +35,4 @@ export const gradle: Runner = {
   },
   readOutput: [readGradle],
   stopsEarly: ['--fail-fast'],
-  decidingVariables: ['GRADLE_OPTS', 'JAVA_OPTS', 'JAVA_HOME', 'JAVA_TOOL_OPTIONS'],
 }

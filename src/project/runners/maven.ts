@@ -43,5 +43,4 @@ export const maven: Runner = {
   readOutput: [(lines) => ({ failures: [], stoppedEarly: has(lines, SKIPPED_MODULE) || has(lines, FAILED_PLUGIN) })],
   summary: /(?:\[\w+\] )?Tests run: \d+, (?:Failures: 0, Errors: 0|(Failures: \d+, Errors: \d+)), Skipped: \d+$/,
   optionVariables: { MAVEN_ARGS: LEAVES_TESTS_OUT, MAVEN_OPTS: LEAVES_TESTS_OUT },
-  decidingVariables: ['MAVEN_CONFIG', 'JAVA_HOME', 'JAVA_TOOL_OPTIONS'],
 }

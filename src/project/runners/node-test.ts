@@ -62,7 +62,6 @@ export const nodeTest: Runner = {
     switches: ['--test', '--test-only', '--test-force-exit'],
     dropped: ['--test-update-snapshots'],
   },
-  decidingVariables: ['NODE_ENV'],
   optionVariables: { NODE_OPTIONS: ['--test-only', '--test-name-pattern=', '--test-skip-pattern=', '--test-shard='] },
   // With it `node --test` runs nothing and exits 0.
   unsetVariables: ['NODE_TEST_CONTEXT'],

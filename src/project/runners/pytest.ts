@@ -85,12 +85,5 @@ export const pytest: Runner = {
       '--collect-only',
     ],
   },
-  decidingVariables: [
-    'PYTEST_PLUGINS',
-    'PYTEST_DISABLE_PLUGIN_AUTOLOAD',
-    'PYTHONPATH',
-    'PYTHONOPTIMIZE',
-    'PYTHONWARNINGS',
-  ],
   narrow: { reads: /\.py$/, select: (files) => files, dropped: ['--snapshot-update', '--cov=*', '--cov-fail-under=*'] },
 }

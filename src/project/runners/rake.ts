@@ -7,6 +7,5 @@ export const rake: Runner = {
   settingsFiles: [{ path: 'Rakefile', format: 'blocks', about: /test|spec/ }],
   usualFiles: ['Rakefile'],
   keys: { cosmetic: ['warning'], includes: ['pattern', 'test_files'] },
-  decidingVariables: ['TEST', 'TESTOPTS', 'SPEC'],
   runtime: 'ruby',
 }

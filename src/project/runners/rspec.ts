@@ -12,6 +12,5 @@ export const rspec: Runner = {
   searchesEverywhere: true,
   filters: ['--tag', 'filter_run*'],
   filterFiles: ['spec/spec_helper.rb'],
-  decidingVariables: ['SPEC_OPTS', 'RUBYOPT'],
   runtime: 'ruby',
 }

@@ -199,8 +199,6 @@ export interface Runner extends Tool {
   stopsEarly?: string[]
   watch?: Watching
   narrow?: Narrowing
-  /** Variables that change which tests it runs, or whether they can fail. */
-  decidingVariables?: string[]
   /** Variables that hold flags for it, each with the flags that leave tests out. A suite runs without those flags. */
   optionVariables?: Record<string, Name[]>
   /** The program that it runs on, where no ecosystem names that. */

@@ -5,5 +5,4 @@ export const tap: Runner = {
   language: 'JavaScript',
   calls: ['tap'],
   settingsFiles: [{ path: 'package.json', about: /^tap\./ }],
-  decidingVariables: ['TAP_GREP', 'TAP_INVERT', 'TAP_ONLY'],
 }

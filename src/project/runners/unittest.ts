@@ -39,5 +39,4 @@ export const unittest: Runner = {
   readOutput: [readUnittest],
   summary: /Ran \d+ tests? in [\d.]+s\n\n(?:OK|(FAILED))/,
   stopsEarly: ['-f', '--failfast'],
-  decidingVariables: ['PYTHONPATH', 'PYTHONOPTIMIZE', 'PYTHONWARNINGS'],
 }

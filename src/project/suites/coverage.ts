@@ -37,7 +37,7 @@ function collectsIn(command: SimpleCommand, folder: string): boolean {
 }
 
 /** Whether a command has a package manager or a task runner run the package's tests. Undefined for any other command. */
-function handsOnTo({ words }: SimpleCommand, folder: string, name: unknown): boolean | undefined {
+export function handsOnTo({ words }: SimpleCommand, folder: string, name: unknown): boolean | undefined {
   const chosen = words.flatMap((word, at) =>
     CHOOSES_PACKAGES.test(word) ? (CHOOSES_PACKAGES.exec(word)?.[1] ?? words[at + 1] ?? '') : [],
   )

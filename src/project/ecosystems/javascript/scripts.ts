@@ -27,8 +27,11 @@ export async function testScripts({ files, folder }: Project): Promise<SuiteComm
   return { skipped: scriptsOf(manifest)['test']?.trim() ? "the test script is npm's placeholder" : 'no test script' }
 }
 
-/** The packages, each after those that it depends on. */
-export function inOrderOfNeed(manifests: ReadonlyMap<string, Manifest>): [folder: string, manifest: Manifest][] {
+/** The `wanted` packages and those that they depend on, which come first. */
+export function inOrderOfNeed(
+  manifests: ReadonlyMap<string, Manifest>,
+  wanted = [...manifests.keys()],
+): [folder: string, manifest: Manifest][] {
   const needs = declaredNeeds(manifests)
   const seen = new Set<string>()
   const withNeeded = (folder: string): string[] => {
@@ -36,13 +39,15 @@ export function inOrderOfNeed(manifests: ReadonlyMap<string, Manifest>): [folder
     seen.add(folder)
     return [...(needs.get(folder) ?? []).flatMap(withNeeded), folder]
   }
-  return [...manifests.keys()].flatMap(withNeeded).map((folder) => [folder, manifests.get(folder) as Manifest])
+  return wanted.flatMap(withNeeded).map((folder) => [folder, manifests.get(folder) as Manifest])
 }
 
-/** The project's own `build` script, which knows the order of its packages, or else each package's. */
-export async function buildScripts({ files, folder }: Project): Promise<SuiteCommand[]> {
+/** The project's own `build` script, which knows the order of its packages, or else that of each package which the tests need. */
+export async function buildScripts({ files, folder, starts = [] }: Project): Promise<SuiteCommand[]> {
   const own = readManifests(files, [folder]).get(folder)
   if (scriptsOf(own)['build']) return [{ folder, script: 'build' }]
-  const packages = inOrderOfNeed(readManifests(files, await workspaceFolders(files, folder)))
+  const manifests = readManifests(files, await workspaceFolders(files, folder))
+  const tested = [...manifests.keys()].filter((path) => starts.some((command) => command.folder === path))
+  const packages = inOrderOfNeed(manifests, tested.length > 0 ? tested : undefined)
   return packages.flatMap(([path, manifest]) => (scriptsOf(manifest)['build'] ? { folder: path, script: 'build' } : []))
 }

@@ -1,5 +1,6 @@
 // What a Python package says that it needs.
 
+import { wordsIn } from '../../../core/patterns.js'
 import { objectOf } from '../../manifests.js'
 import type { Project } from '../ecosystem.js'
 import { filesNamed, hasAny } from '../signs.js'
@@ -16,6 +17,11 @@ const SPELLINGS = [
   'requirements/*.txt',
   '*/requirements.txt',
 ]
+
+/** These build only Python, and find it by the project's name unless one of the keys below says more. */
+const PURE_BACKEND = /^(?:setuptools|hatchling|flit|poetry|pdm|uv_build)/
+const PACKAGING_KEYS = wordsIn(`project.scripts project.entry-points project.dynamic tool.setuptools tool.hatch.build tool.flit
+  tool.poetry tool.pdm.build tool.uv.build-backend`)
 
 const requirementsNamed = (name: string): string[] => SPELLINGS.map((spelling) => spelling.replace('*', name))
 export const REQUIREMENTS = ['requirements.txt', ...[...FOR_TESTS, ...FOR_DEVELOPERS].flatMap(requirementsNamed)]
@@ -60,6 +66,20 @@ function packageName(requirement: unknown): string | undefined {
     : undefined
 }
 
+/** Many an application has a `[build-system]` table that was never used, and names nothing to build. */
+function isPackage({ files, folder }: Project, settings: Record<string, unknown>, texts: ReadonlyMap<string, string>): boolean {
+  const isTurnedOff = [['uv', 'package'], ['poetry', 'package-mode']].some((keys) => valueAt(settings, 'tool', ...keys) === false)
+  if (isTurnedOff) return false
+  const paths = files.list(folder).map((path) => path.slice(folder ? folder.length + 1 : 0).toLowerCase())
+  const hasSources = paths.some((path) => /^src\/[^/]+\/__init__\.py$/.test(path))
+  if (texts.has('setup.py') || (hasSources && ('project' in settings || 'build-system' in settings))) return true
+  const module = packageName(valueAt(settings, 'project', 'name'))?.replaceAll('-', '_')
+  const hasModule = paths.some((path) => path.replace(/^src\//, '').replace(/\.py$|\/.*/, '') === module)
+  const saysWhat = PACKAGING_KEYS.some((key) => valueAt(settings, ...key.split('.')) !== undefined) || !!texts.get('setup.cfg')?.includes('[options')
+  const backend = String(valueAt(settings, 'build-system', 'build-backend') ?? 'setuptools')
+  return 'build-system' in settings && (hasModule || saysWhat || !PURE_BACKEND.test(backend))
+}
+
 export async function readPackage(project: Project): Promise<PythonPackage> {
   const texts = filesNamed(project, [...MANIFESTS, ...REQUIREMENTS])
   const settings = await readToml(texts.get('pyproject.toml'))
@@ -77,17 +97,10 @@ export async function readPackage(project: Project): Promise<PythonPackage> {
     ...groups.flatMap((name) => inGroup(allGroups, name)),
   ]
   const forTests = namesForTests((name) => hasAny(project, requirementsNamed(name))).flatMap(requirementsNamed)
-  const isApplication = [
-    valueAt(settings, 'tool', 'uv', 'package'),
-    valueAt(settings, 'tool', 'poetry', 'package-mode'),
-  ].includes(false)
-  const hasSources =
-    !!settings['project'] &&
-    project.files.list(project.folder).some((path) => /(?:^|\/)src\/[^/]+\/__init__\.py$/.test(path))
   return {
     folder: project.folder,
     settings,
-    isInstallable: !isApplication && ('build-system' in settings || texts.has('setup.py') || hasSources),
+    isInstallable: isPackage(project, settings, texts),
     isDynamic,
     extras,
     groups,
