@@ -22,12 +22,20 @@ export function withSettings(push: Push, fallbacks: Partial<Settings> = {}): Jud
   function judged(sent: SentRef): JudgedRef<Settings> {
     const { ref, published, files } = sent
     const filesOf = (tree: Oid): ReturnType<typeof snapshot> => snapshot(repo, tree)
-    const { settings, findings } = judgingSettings({ repo, folder, published, files, filesOf, trunk: trunks[0] })
+    const { settings, findings, adoptsGuard } = judgingSettings({
+      repo,
+      folder,
+      published,
+      files,
+      filesOf,
+      trunk: trunks[0],
+    })
     const isWritten = (key: string): boolean =>
       [published.files, files].some((side) => settingsAt(side, folder).written.includes(key))
     const unwritten = Object.entries(fallbacks).filter(([key, value]) => value !== undefined && !isWritten(key))
     return {
       ...sent,
+      adoptsGuard,
       settings: { ...settings, ...Object.fromEntries(unwritten) },
       settingsFindings: findings.map((finding) => ({ ...finding, ref })),
     }

@@ -30,6 +30,7 @@ interface Sides {
 interface Judging {
   settings: Settings
   findings: Finding[]
+  adoptsGuard?: boolean
 }
 
 export function settingsSources(folder: string): string[] {
@@ -94,7 +95,7 @@ function isGuarded(files: Snapshot, folder: string): boolean {
 /** A first push, or one that adopts the guard, brings its settings freely, unless the remote's trunk already has some. */
 function asNewcomer({ folder, filesOf, trunk }: Sides, now: FoundSettings): Judging {
   const files = trunk && now.file && filesOf(trunk)
-  if (!files || !isGuarded(files, folder)) return { settings: now.settings, findings: [] }
+  if (!files || !isGuarded(files, folder)) return { settings: now.settings, findings: [], adoptsGuard: true }
   const was = settingsAt(files, folder)
   const findings = looserSettings(was, now, (key) => now.written.includes(key.replace(/\..*/, '')))
   return { settings: findings.length > 0 ? stricter(was.settings, now.settings) : now.settings, findings }

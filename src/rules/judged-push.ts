@@ -11,6 +11,8 @@ export interface JudgedRef<Values> extends SentRef {
   settings: Values
   /** What is wrong with the settings it brings: invalid ones, and each way in which it loosens the guard. */
   settingsFindings: Finding[]
+  /** It brings the guard to the project, and so may bring any settings. */
+  adoptsGuard?: boolean
 }
 
 export interface JudgedPush<Values> extends Push {

@@ -238,6 +238,18 @@ it('can not check a suite whose folder has no tests, or whose key is misspelt', 
   expect(check(work).text).toContain('the nearest valid key is \\"suites.api.')
 })
 
+it('lets the push that adopts the guard choose its suites, and holds a later one that leaves a project out', () => {
+  const verdicts = [false, true].map((hooks) => {
+    const { work } = application({ 'push-guard.json': null }, { hooks })
+    work.commit('Take the settings out', { 'push-guard.json': null })
+    work.publish()
+    work.guard(['init'])
+    work.commit('Name one', settings({ suites: { backend: { dir: 'backend' } } }))
+    return check(work, { only: 'test-changes' }).verdict
+  })
+  expect(verdicts).toEqual(['pass', 'hold'])
+})
+
 const API = { dir: 'backend', run: 'true', paths: ['backend'] }
 
 it.each([

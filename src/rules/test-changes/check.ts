@@ -30,7 +30,7 @@ interface Found extends ComparisonResult {
 async function compare(push: Push, ref: Ref, before: Snapshot, after: Snapshot, changes: FileChange[]): Promise<Found> {
   const { repo, folder } = push
   const { testFiles, test: testCommand, suites } = ref.settings
-  const changesSettings = suites && changes.some(({ path }) => settingsFiles(folder).includes(path))
+  const changesSettings = suites && !ref.adoptsGuard && changes.some(({ path }) => settingsFiles(folder).includes(path))
   const old = changesSettings ? push.settingsAt(ref.published.sides.map(({ id }) => id)) : []
   const namesSuites = old.some((settings) => !settings.suites && settings.test === undefined)
   return {

@@ -20,7 +20,8 @@ const SPELLINGS = [
 
 /** These build only Python, and find it by the project's name unless one of the keys below says more. */
 const PURE_BACKEND = /^(?:setuptools|hatchling|flit|poetry|pdm|uv_build)/
-const PACKAGING_KEYS = wordsIn(`project.scripts project.entry-points project.dynamic tool.setuptools tool.hatch.build tool.flit
+const PACKAGING_KEYS =
+  wordsIn(`project.scripts project.entry-points project.dynamic tool.setuptools tool.hatch.build tool.flit
   tool.poetry tool.pdm.build tool.uv.build-backend`)
 
 const requirementsNamed = (name: string): string[] => SPELLINGS.map((spelling) => spelling.replace('*', name))
@@ -67,15 +68,24 @@ function packageName(requirement: unknown): string | undefined {
 }
 
 /** Many an application has a `[build-system]` table that was never used, and names nothing to build. */
-function isPackage({ files, folder }: Project, settings: Record<string, unknown>, texts: ReadonlyMap<string, string>): boolean {
-  const isTurnedOff = [['uv', 'package'], ['poetry', 'package-mode']].some((keys) => valueAt(settings, 'tool', ...keys) === false)
+function isPackage(
+  { files, folder }: Project,
+  settings: Record<string, unknown>,
+  texts: ReadonlyMap<string, string>,
+): boolean {
+  const isTurnedOff = [
+    ['uv', 'package'],
+    ['poetry', 'package-mode'],
+  ].some((keys) => valueAt(settings, 'tool', ...keys) === false)
   if (isTurnedOff) return false
   const paths = files.list(folder).map((path) => path.slice(folder ? folder.length + 1 : 0).toLowerCase())
   const hasSources = paths.some((path) => /^src\/[^/]+\/__init__\.py$/.test(path))
   if (texts.has('setup.py') || (hasSources && ('project' in settings || 'build-system' in settings))) return true
   const module = packageName(valueAt(settings, 'project', 'name'))?.replaceAll('-', '_')
   const hasModule = paths.some((path) => path.replace(/^src\//, '').replace(/\.py$|\/.*/, '') === module)
-  const saysWhat = PACKAGING_KEYS.some((key) => valueAt(settings, ...key.split('.')) !== undefined) || !!texts.get('setup.cfg')?.includes('[options')
+  const saysWhat =
+    PACKAGING_KEYS.some((key) => valueAt(settings, ...key.split('.')) !== undefined) ||
+    !!texts.get('setup.cfg')?.includes('[options')
   const backend = String(valueAt(settings, 'build-system', 'build-backend') ?? 'setuptools')
   return 'build-system' in settings && (hasModule || saysWhat || !PURE_BACKEND.test(backend))
 }
