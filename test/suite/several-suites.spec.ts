@@ -174,7 +174,8 @@ it('runs no project that nobody asked for, until init has written it into the se
     suites: { root: { dir: '.' }, backend: { dir: 'backend' } },
   })
   expect(ran({})).toMatchObject({ suites: ['backend'], hasLanded: true })
-  expect(ran(part('frontend'))).toMatchObject({
+  const last = ran(part('frontend'))
+  expect(last, last.stderr).toMatchObject({
     hasLanded: true,
     stderr: expect.stringContaining('adds a project in frontend'),
   })
@@ -202,6 +203,14 @@ it("does not wait for the backend when the root's own sources change, nor the ot
     ...settings({ suites }),
   })
   expect([ran({ 'src/a.js': '1' }).suites, ran({ 'api/a.php': '' }).suites]).toEqual([['root'], ['api']])
+})
+
+it('takes no Dockerfile, and no folder beside a Python file, for a way to another suite', () => {
+  const python = (parents: string) => ({ 'backend/app/main.py': `FILES = Path(__file__)${parents} / "frontend"` })
+  const { ran } = application({ ...python('.parent'), 'backend/Dockerfile': 'COPY frontend/package.json /app/' })
+  expect(ran({ 'frontend/a.js': '1' }).suites).toEqual(['frontend'])
+  ran(python('.parent.parent.parent'))
+  expect(ran({ 'frontend/a.js': '2' }).suites.toSorted()).toEqual(['backend', 'frontend'])
 })
 
 it("runs the root's suite for its own sources in another project's folder", () => {

@@ -20,6 +20,8 @@ const BETWEEN_PARTS = /(["'`])\s*(?:,|\)\s*\.join\()\s*["'`]/g
 const COMPUTED = /\$\{[^}"'`\n]*\}|["'`]\s*\+\s*[\w.]+/g
 /** The folder above another, with no dots to show it. */
 const FOLDER_ABOVE = /dirname\((__dirname|import\.meta\.dirname|process\.cwd\(\))\)/g
+/** Python's way from a file to the folders above it, up to where the rest of the path starts. */
+const PARENTS_OF_FILE = /Path\(__file__\)(?:\.resolve\(\))?((?:\.parent)+) *\/ *(["'])/g
 /** What starts a string, and what has a slash in it. */
 const IN_CODE = /(?<=["'`])[\w@~#.*/-]+|(?<![\w@~#.*/-])[\w@~#.*-]*\/[\w@~#.*/-]*/g
 const IN_SHELL = /[\w@~#.*/-]+/g
@@ -65,7 +67,9 @@ export function mentionsInShell(text: string): Mention[] {
 
 /** Only the lines that have a `hint` are read word by word, which is the slow part. */
 export function mentionsInCode(source: string, hint: RegExp): Mention[] {
-  const text = source.replace(FOLDER_ABOVE, "join($1, '..')")
+  const fromFile = (_: string, parents: string, quote: string): string =>
+    `dirname + ${quote}./${'../'.repeat(parents.split('.').length - 2)}`
+  const text = source.replace(FOLDER_ABOVE, "join($1, '..')").replace(PARENTS_OF_FILE, fromFile)
   if (!hint.test(text)) return []
   const linesOf = (code: string): string[] => code.split('\n').filter((line) => hint.test(line) && !COMMENT.test(line))
   const plain = text.replace(COMPUTED, '*')

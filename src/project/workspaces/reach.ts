@@ -14,6 +14,8 @@ export interface Sources {
 }
 
 const PROSE = /\.(?:md|rst|adoc)$/i
+/** It names all that is deployed together. */
+const DOCKERFILE = /(?:^|\/)Dockerfile[^/]*$/
 const SHELL_FILE = /\.(?:ba|z)?sh$|(?:^|\/)(?:Makefile|justfile)$/
 
 function mentionsIn(path: string, text: string, hint: RegExp): Mention[] {
@@ -25,7 +27,8 @@ function mentionsIn(path: string, text: string, hint: RegExp): Mention[] {
 /** For each package, itself and all the packages that it leads to. `root` is the workspace's folder. */
 export function reachOf(workspace: Packages, root: string, sources: Sources): Map<Package, Package[]> {
   const { packages } = workspace
-  const paths = sources.paths.filter((path) => !PROSE.test(path))
+  const buildsImages = packages.some(({ commands }) => commands?.some((line) => /\b(?:docker|podman)\b/.test(line)))
+  const paths = sources.paths.filter((path) => !PROSE.test(path) && (buildsImages || !DOCKERFILE.test(path)))
   const names = new Names(workspace, paths)
   const leadsTo = new Map<Place, Set<Place>>()
   for (const pkg of packages) {

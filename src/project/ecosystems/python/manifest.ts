@@ -86,7 +86,7 @@ function isPackage(
   const saysWhat =
     PACKAGING_KEYS.some((key) => valueAt(settings, ...key.split('.')) !== undefined) ||
     !!texts.get('setup.cfg')?.includes('[options')
-  const backend = String(valueAt(settings, 'build-system', 'build-backend') ?? 'setuptools')
+  const [backend = 'setuptools'] = stringsOf([valueAt(settings, 'build-system', 'build-backend')])
   return 'build-system' in settings && (hasModule || saysWhat || !PURE_BACKEND.test(backend))
 }
 
