@@ -23,6 +23,9 @@ export function compareSteps(
   now: readonly Step[],
   files: ProjectFiles,
 ): { lost: Step[]; gained: Step[] } {
+  const spelled = (steps: readonly Step[]): string =>
+    JSON.stringify(steps.map(({ words, followedBy }) => [words, followedBy]))
+  if (spelled(old) === spelled(now)) return { lost: [], gained: [] }
   const taken = new Set<Step>()
   const follows = (steps: readonly Step[], at: number): boolean => steps[at - 1]?.followedBy === '||'
   let next = 0
