@@ -99,6 +99,15 @@ it('still skips when git has pruned another passed tree', () => {
   expect(ran({ 'README.md': 'b' })).toBe(false)
 })
 
+it('runs the suite when git has pruned the tree that was tested last', () => {
+  const { work, ran } = passedProject()
+  ran({ code: '2' })
+  work.git('reset', '-q', '--hard', 'HEAD~')
+  work.git('reflog', 'expire', '--expire=now', '--all')
+  work.git('prune')
+  expect(ran({ code: '3' })).toBe(true)
+})
+
 it('holds a move to a narrower scope', () => {
   const { work } = shellSuite('true')
   work.commit('Narrow', { 'push-guard.json': JSON.stringify({ test: 'sh suite.sh', testScope: 'related' }) })

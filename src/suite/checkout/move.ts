@@ -101,6 +101,7 @@ export async function moveCheckout(subject: Subject, slot: string, copies: reado
     record.filters === filters &&
     (await update(checkout, config).catch((error: unknown) => (isOfTheCheckout(error) ? false : Promise.reject(error))))
   if (!isUpdated) {
+    checkout.movedFrom = undefined
     options.progress(`${options.label}: making the guard's checkout`)
     for (const name of namesIn(slot)) if (/^(?:files|index-.*)$/.test(name)) remove(join(slot, name))
     mkdirSync(root, { recursive: true })
