@@ -1,4 +1,5 @@
 import { join } from 'node:path'
+import { GuardError } from '../core/error.js'
 import { git } from './run.js'
 import type { FileChange, FileSide, Oid, Repo } from './types.js'
 
@@ -20,7 +21,7 @@ export function changedFilesOf(repo: Repo, pairs: readonly (readonly [from: Oid,
     if (echo) results.push([])
     else results.at(-1)?.push({ path, before: side(oldMode, oldId), after: side(newMode, newId) })
   }
-  if (results.length !== pairs.length) throw new Error('git diff-tree left out a pair of trees')
+  if (results.length !== pairs.length) throw new GuardError('git lacks a tree that was to be compared')
   return results
 }
 
