@@ -15,6 +15,7 @@ interface Commands {
 /** By a file at the root. The first that the repository has counts. */
 const COMMANDS: Readonly<Record<string, Commands>> = {
   'pnpm-lock.yaml': { install: 'pnpm install', test: 'pnpm test' },
+  'bun.lock': { install: 'bun install', test: 'bun run test' },
   'yarn.lock': { install: 'yarn install', test: 'yarn test' },
   'package.json': { install: 'npm install --no-audit --no-fund', test: 'npm test' },
   'uv.lock': { install: 'uv sync', test: 'uv run pytest' },
@@ -23,7 +24,7 @@ const COMMANDS: Readonly<Record<string, Commands>> = {
 }
 const DEPENDENCY_FILES = [...Object.keys(COMMANDS), 'package-lock.json', 'pyproject.toml', 'Cargo.lock']
 /** The most of husky's wait that a push may take, for the packages that have a target. */
-const TARGETS: Readonly<Record<string, number>> = { express: 0.7 }
+const TARGETS: Readonly<Record<string, number>> = { express: 0.65, hono: 0.4, click: 1.15 }
 const LOOP_TARGETS: Readonly<Record<string, number>> = { hono: 0.25, click: 0.6 }
 
 const TESTS_IN_REPORT = /[✓✗–] tests(?: \([^)]*\))?/
@@ -122,7 +123,7 @@ export function history(path: string, most: number, given: Partial<Commands>, is
   }
   const work = `${commits.length} commits of ${basename(path)} up to ${commits.at(-1)?.slice(0, 7)}, ${isLoop ? 'tested and ' : ''}pushed one by one`
   const other: [string, number] = [`husky + ${test}`, totalOf(theirs.pushes)]
-  const target = isLoop ? LOOP_TARGETS[basename(path)] : TARGETS[packageName(plain)]
+  const target = isLoop ? LOOP_TARGETS[basename(path)] : TARGETS[packageName(plain) || basename(path)]
   const skipped = ours.pushes.filter(({ said, isStopped }) => !isStopped && said.includes('skipped')).length
   const forOtherRules = stoppedIn(ours.pushes.filter(({ said }) => !said.startsWith('✗')))
   const stopped = `${stoppedIn(ours.pushes)} stopped, ${forOtherRules} of them not by tests`

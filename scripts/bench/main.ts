@@ -13,6 +13,7 @@ import { firstPush, laterPush } from './fresh-clone.js'
 import { history } from './history.js'
 import { removeBoxes } from './projects.js'
 import { largeRepository, manyCommits, manyFiles, manyRefs } from './scale.js'
+import { oneOfManyFiles } from './selection.js'
 import { size } from './size.js'
 import { sourceOnly } from './source-only.js'
 import { findingSuites, oneOfTwoSuites } from './suites.js'
@@ -31,6 +32,7 @@ const ROWS = new Map<string, Row>([
   ['two-suites', oneOfTwoSuites],
   ['finding-suites', findingSuites],
   ['prose', unreadProse],
+  ['selection', oneOfManyFiles],
   ['ahead', runAhead],
   ['workspace', workspaceLeaf],
   ['guard-test', guardTest],

@@ -18,7 +18,7 @@ import { runOptionsOf, type Subject } from './job.js'
 import { offlineSteps } from './offline.js'
 import { prepare, withServices } from './services.js'
 import { runSteps } from './steps.js'
-import type { ReadySuite, Steps, SuiteRun } from './types.js'
+import type { ReadySuite, Selection, Steps, SuiteRun } from './types.js'
 import { admitted, giveUpIfUnattended } from './unattended.js'
 
 const DISK_FULL = /\bENOSPC: no space|No space left on device|Disk quota exceeded/
@@ -35,8 +35,9 @@ async function runIn<T>(checkout: Checkout, work: (ready: ReadySuite) => Promise
 
   let wasStopped = false
   const workAfter = (failed?: SuiteRun): Promise<T> => {
-    const run = async (steps: Steps): Promise<SuiteRun> => {
-      const ran = failed ?? (await runSteps(place, subject.isOffline ? offlineSteps(steps) : steps, options))
+    const run = async (steps: Steps, selection?: Selection): Promise<SuiteRun> => {
+      const ran =
+        failed ?? (await runSteps(place, subject.isOffline ? offlineSteps(steps) : steps, { ...options, selection }))
       wasStopped ||= typeof ran.end === 'string'
       if (ran.end === 'timeout') giveUpIfUnattended(subject)
       if (ran.end !== 0 && DISK_FULL.test(ran.output) && isNearlyFull(root))

@@ -6,7 +6,7 @@ import type { PlannedCommand, SuiteCommand } from '../project/test-command/types
 import { stepLine } from './package-manager.js'
 import { type Command, runCommand } from './process/command.js'
 import { runAndRead } from './results/read.js'
-import type { Ended, Checkout, SuiteRun } from './types.js'
+import type { Ended, Checkout, Selected, Selection, SuiteRun } from './types.js'
 
 /** How long a run may take, and how it is shown meanwhile. */
 export interface RunOptions {
@@ -19,13 +19,14 @@ export interface RunOptions {
   showOutput?: Command['onOutput']
   /** A private folder for the runners' reports, which its owner removes even after a kill. */
   scratch?: string
+  selection?: Selection
   leaveRunning?: Command['leaveRunning']
 }
 
 const MAX_STARTS = 6
 
 type Step = SuiteCommand | PlannedCommand
-type StepRun = Ended & Tally & { command: string; step: Step }
+type StepRun = Ended & Tally & Selected & { command: string; step: Step }
 
 const isOfPackage = (step: Step): boolean => 'isOfPackage' in step && !!step.isOfPackage
 
@@ -50,7 +51,7 @@ function stepRunner(
     const toRun = { line, cwd: join(root, folder), env, deadline, onTick, onOutput, leaveRunning: options.leaveRunning }
     // An install or a build has no tests to answer for.
     if (!('does' in step)) return { ...(await runCommand(toRun)), failures: [], command, step }
-    const run = await runAndRead(toRun, step, root, options.scratch)
+    const run = await runAndRead(toRun, step, root, options)
     if (namesFolder) for (const test of [...run.failures, ...(run.tests ?? [])]) test.file ??= posix.join(folder, '/')
     return { ...run, command, step }
   }
@@ -91,11 +92,14 @@ export async function runSteps(checkout: Checkout, steps: readonly Step[], optio
   const { end, command, hidFailures } = unexplained ?? failing[0] ?? (runs[0] as StepRun)
   const tally = sumTallies(runs)
   const isListed = (run: StepRun): boolean => !!run.tests || (run.end === 0 && !('does' in run.step))
+  const filesThat = (key: 'ran' | 'leftOut'): number => runs.reduce((sum, run) => sum + (run.testFiles?.[key] ?? 0), 0)
   // Failing steps come last, where the end of the output shows them.
   const ordered = [...runs.filter((run) => run.end === 0), ...failing]
   return {
     ...tally,
     tests: runs.every(isListed) ? tally.tests : undefined,
+    testFiles: { ran: filesThat('ran'), leftOut: filesThat('leftOut') },
+    needsWholeRun: runs.some(({ needsWholeRun }) => needsWholeRun),
     hasUnnamedFailure: unexplained !== undefined,
     greenPackages: runs.flatMap((run) => (run.end === 0 && isOfPackage(run.step) ? run.step.folder : [])),
     end,

@@ -14,7 +14,7 @@ export interface ReadySuite extends Checkout {
   /** It is the user's working tree, so nothing in it may be touched. */
   isInPlace: boolean
   /** Runs commands, any number of times. Where the set-up has failed, each call gives that failure. */
-  run: (steps: Steps) => Promise<SuiteRun>
+  run: (steps: Steps, selection?: Selection) => Promise<SuiteRun>
 }
 
 export interface Ended {
@@ -27,7 +27,21 @@ export interface Ended {
   cut: boolean
 }
 
-export interface SuiteRun extends Ended, Tally {
+export interface Selected {
+  /** How many test files ran, and how many were left out as unaffected. */
+  testFiles?: { ran: number; leftOut: number }
+  /** The run shows that nothing should have been left out, so it decides nothing. */
+  needsWholeRun?: boolean
+}
+
+/** Prepares, in the `folder` of its reports, a step that may leave out test files. It gives what judges that run. */
+export type Selection = (
+  step: PlannedCommand,
+  root: string,
+  folder: string,
+) => Promise<((run: Ended & Tally) => Selected & Pick<Tally, 'tests'>) | undefined>
+
+export interface SuiteRun extends Ended, Tally, Selected {
   /** What ran, as a person would type it; after a failure, the step that failed. */
   command: string
   /** A step failed without naming a test. */

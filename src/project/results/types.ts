@@ -19,3 +19,23 @@ export interface ProbeReport extends Report {
   runner: string
   run: string
 }
+
+/** The file, among the reports, whose presence asks a probe to record what each test file uses. */
+export const SELECTION_FILE = 'selection.json'
+
+export interface SelectionRequest {
+  root: string
+  /** Absolute paths of the test files that need not run. */
+  leaveOut: string[]
+}
+
+/** A line of a recorder's log. Without a `test` file, the run as a whole is meant. */
+export interface Use {
+  test?: string
+  /**
+   * `found` and `missing` are of a path in the project, which ends in a slash where a folder was listed.
+   * `doubt` says why what was used can't be told.
+   */
+  kind: 'found' | 'missing' | 'installed' | 'doubt' | 'left out'
+  what: string
+}

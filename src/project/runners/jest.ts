@@ -73,6 +73,7 @@ export const jest: Runner = {
   filters: ['-t', 'testNamePattern', '--testnamepattern'],
   setUpKey: /(?:setupFiles\w*|globalSetup|globalTeardown|testEnvironment)['"]?\s*:/,
   reports: NODE_PROBE,
+  records: true,
   readOutput: [readJest],
   summary: /Test Suites: (\d+ failed)?/,
   stopsEarly: ['--bail', '-b'],
@@ -82,7 +83,6 @@ export const jest: Runner = {
     reads: SCRIPT,
     // The default reporter is asked for because under an agent it picks one that names no file.
     select: (files) => ['--runTestsByPath', ...files, '--coverage=false', '--reporters=default'],
-    related: (files, options) => [...options, '--findRelatedTests', ...files, '--passWithNoTests', '--coverage=false'],
     listsFiles: true,
     noneFound: /^No tests found/m,
     switches: ['--ci', '--runInBand', '--passWithNoTests'],

@@ -50,19 +50,6 @@ export function narrowedWords(words: readonly string[], files: readonly string[]
   return [...program, ...options, ...narrow.select([...paths])]
 }
 
-/** The words that run only the tests which import `files`. A command that chooses files already can't be told to. */
-export function relatedWords(words: readonly string[], files: readonly string[]): string[] | undefined {
-  const parts = partsOf(words)
-  if (!parts?.narrow.related || parts.selectors.length > 0) return undefined
-  return [
-    ...parts.program,
-    ...parts.narrow.related(
-      files.map((file) => `./${file}`),
-      parts.options,
-    ),
-  ]
-}
-
 /** Whether output says that the runner runs none of the files that it was given. */
 export function foundNoTests(output: string): boolean {
   return RUNNERS.some(({ narrow }) => narrow?.noneFound?.test(output))

@@ -52,6 +52,7 @@ export const nodeTest: Runner = {
   isolatesFiles: true,
   filters: ['--test-name-pattern', '--test-skip-pattern'],
   reports: NODE_PROBE,
+  records: true,
   readOutput: [readNodeSpec, readTap],
   // Some writers of TAP have no summary, so a failed test counts as one until a real one follows.
   summary: /[ℹ#] fail +0$|# ok$|([ℹ#] fail +\d+$|not ok \d+ (?!.*# *(?:TODO|todo|SKIP|skip)))/,

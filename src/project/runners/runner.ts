@@ -111,8 +111,6 @@ export interface Narrowing {
   reads: RegExp
   /** The arguments that select these files, each starting with `./`. */
   select(files: string[]): string[]
-  /** The arguments that run the tests which import these files, given the command's other `options`. Finding none must not fail. */
-  related?: (files: string[], options: string[]) => string[]
   /** It is given a file's folder in its place. */
   byFolder?: boolean
   /** It takes the files as a filter, and names each one that it really runs. */
@@ -191,6 +189,8 @@ export interface Runner extends Tool {
   browser?: { settings: string[]; folders(settings: string): string[] }
 
   reports?: Reporting
+  /** Its probe can record what each test file uses, and leave some out. */
+  records?: boolean
   /** Where no report came. Every reader sees all of a suite's output, so it must count only lines that are surely its runner's. */
   readOutput?: ((lines: Lines) => Tally)[]
   /** Matches, at the start of a line, the summary that closes its output. The first group matches only when the run failed. */

@@ -74,6 +74,7 @@ export const vitest: Runner = {
   isolatesFiles: true,
   setUpKey: /(?:setupFiles|globalSetup)['"]?\s*:/,
   reports: NODE_PROBE,
+  records: true,
   readOutput: [readVitest],
   summary: / +Test Files {2}(\d+ failed)?/,
   stopsEarly: ['--bail'],
@@ -82,14 +83,6 @@ export const vitest: Runner = {
     reads: SCRIPT,
     // The default reporter is asked for because under an agent it picks one that names no file.
     select: (files) => [...files, '--reporter=default'],
-    related: (files, options) => [
-      'related',
-      ...files,
-      ...options.filter((word) => !['run', '--run', '--passWithNoTests'].includes(word)),
-      '--run',
-      '--passWithNoTests',
-      '--coverage.enabled=false',
-    ],
     listsFiles: true,
     noneFound: /^No test files found/m,
     switches: ['run', '--run', '--passWithNoTests'],

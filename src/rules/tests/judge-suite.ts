@@ -7,6 +7,7 @@ import type { PlannedCommand } from '../../project/test-command/types.js'
 import { mayTryBuild, rememberGreen } from '../../suite/build.js'
 import { LockfileBehind } from '../../suite/checkout/install-failure.js'
 import { atTip } from '../../suite/run.js'
+import { selectionFor } from '../../suite/selection/select.js'
 import { testListOf } from '../../suite/test-lists.js'
 import type { SuiteRun } from '../../suite/types.js'
 import { errorFinding, greenSummary, note } from './answers.js'
@@ -20,14 +21,25 @@ interface Attempt {
   recovered: Failure[]
 }
 
+/** How a run deals with test files that the change can't reach. Unless it is `plain`, it records what each one uses. */
+type Choice = 'leave out' | 'run all' | 'plain'
+
 /** One run from the commit. With `retries`, the failing files then run once more by themselves. */
-function attempt(tip: Tip, steps: readonly PlannedCommand[], retries: boolean): Promise<Attempt> {
-  return atTip(tip, async (ready) => {
-    const run = await ready.run(steps)
+async function attempt(
+  tip: Tip,
+  steps: readonly PlannedCommand[],
+  retries: boolean,
+  choice: Choice = tip.job.ref.settings.testScope === 'related' ? 'leave out' : 'plain',
+): Promise<Attempt> {
+  const selection = choice === 'plain' ? undefined : selectionFor(tip, choice === 'leave out')
+  const tried = await atTip(tip, async (ready) => {
+    const run = await ready.run(steps, selection)
+    if (run.needsWholeRun) return undefined
     if (run.end === 0 && !ready.isInPlace) rememberGreen(tip, steps)
     const mayRecover = retries && typeof run.end === 'number' && run.end !== 0 && !run.hasUnnamedFailure
     return { run, recovered: mayRecover ? await (await import('./second-try.js')).secondTry(tip, ready, run) : [] }
   })
+  return tried ?? attempt(tip, steps, retries, 'run all')
 }
 
 /** The one experiment: a suite that was never green here without its build is built, and run once more. */
@@ -58,7 +70,7 @@ async function judgeWithSecondTry(tip: Tip, part: Part | undefined): Promise<Red
   const { blamed = [] } = first
   if (blamed.length === 0 || !blamed.every((failure) => recovered.includes(failure))) return first
   // A test that passes only by itself is no flaky test, so the whole command decides.
-  const again = (await attempt({ ...tip, builds: run.wasBuilt }, steps, false)).run
+  const again = (await attempt({ ...tip, builds: run.wasBuilt }, steps, false, 'plain')).run
   const second = { ...(await judgeRun(tip, again, part)), run: again }
   if (second.skipped) return first
   if (verdictOf(second.findings) !== 'pass') return second
@@ -78,7 +90,11 @@ export async function judgeSuite(given: Tip, part?: Part): Promise<SuiteAnswer> 
     const findings = blamed
       ? await (await import('./advice.js')).withAdvice(tip, answer.findings, run, blamed)
       : answer.findings
-    const summary = part && answer.summary ? `${part.said}: ${answer.summary}` : answer.summary
+    const { ran = 0, leftOut = 0 } = run.testFiles ?? {}
+    const said = [part?.said, leftOut > 0 && `${ran} of ${count(ran + leftOut, 'test file')}`]
+      .filter(Boolean)
+      .join(', ')
+    const summary = said && answer.summary ? `${said}: ${answer.summary}` : answer.summary
     return { ...answer, summary, findings: [...findings, ...notes.values()] }
   } catch (error) {
     if (!(error instanceof LockfileBehind)) throw error

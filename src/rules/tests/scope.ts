@@ -10,16 +10,10 @@ import { judgeSuite } from './judge-suite.js'
 import { judgePackages } from './packages.js'
 import type { SuiteAnswer, Tip } from './types.js'
 
-async function judgePart(tip: Tip): Promise<SuiteAnswer | undefined> {
-  const { testScope } = tip.job.ref.settings
-  if (testScope === 'all') return undefined
-  const ofPackages = await judgePackages(tip)
-  return ofPackages ?? (testScope === 'related' ? (await import('./related.js')).judgeRelated(tip) : undefined)
-}
-
 /** The run itself is left behind here, since its output is not masked. */
 async function judgeAndRemember(tip: Tip): Promise<SuiteAnswer & { hasTimedOut: boolean }> {
-  const { run, ...answer } = (await judgePart(tip)) ?? (await judgeSuite(tip))
+  const ofPackages = tip.job.ref.settings.testScope === 'all' ? undefined : await judgePackages(tip)
+  const { run, ...answer } = ofPackages ?? (await judgeSuite(tip))
   const hasTimedOut = run?.end === 'timeout'
   if (run && !run.isBeforeTests) durationOf(tip.job.context.store, tip.suite).keep(run.ms)
   const isKept = run && answer.isWholePass && (await keepPass(tip, run))

@@ -66,8 +66,8 @@ export const TESTS_SETTINGS = {
   flakyTests: strictestFirst(['block', 'retry'], 'retry', 'block: a test that fails gets no second try.'),
   testScope: strictestFirst(
     ['all', 'affected', 'related'],
-    'affected',
-    'all: the whole suite on each new tree. related: only the test files that import a changed file.',
+    'related',
+    'all: the whole suite on each new tree. affected: whole suites and packages that a change reaches. related: of those, only the test files that were recorded to use it.',
   ),
 }
 

@@ -12,7 +12,7 @@ import type { Tally } from '../../project/runners/types.js'
 import { commandsOf } from '../../project/test-command/plan.js'
 import type { PlannedCommand } from '../../project/test-command/types.js'
 import { type Command, runCommand } from '../process/command.js'
-import type { Ended } from '../types.js'
+import type { Ended, Selected, Selection } from '../types.js'
 import { type Answer, askForReports } from './ask.js'
 import { watchReportFiles } from './report-files.js'
 
@@ -99,15 +99,19 @@ async function runIn(reports: string, command: Command, step: PlannedCommand, ro
 export async function runAndRead(
   command: Command,
   step: PlannedCommand,
-  root: string,
-  scratch = tmpdir(),
-): Promise<Ended & Tally> {
+  checkout: string,
+  { scratch = tmpdir(), selection }: { scratch?: string; selection?: Selection },
+): Promise<Ended & Tally & Selected> {
   mkdirSync(scratch, { recursive: true, mode: 0o700 })
   // Runners name files by their real paths.
-  const reports = realpathSync(mkdtempSync(join(scratch, 'push-guard-reports-')))
+  const [root, reports] = [realpathSync(checkout), realpathSync(mkdtempSync(join(scratch, 'push-guard-reports-')))]
   const remove = (): void => rmSync(reports, { recursive: true, force: true, maxRetries: 3 })
   try {
-    return await undoIfInterrupted(remove, () => runIn(reports, command, step, realpathSync(root)))
+    return await undoIfInterrupted(remove, async () => {
+      const judgeSelection = await selection?.(step, root, reports)
+      const run = await runIn(reports, command, step, root)
+      return { ...run, ...judgeSelection?.(run) }
+    })
   } finally {
     remove()
   }

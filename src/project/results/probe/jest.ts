@@ -1,8 +1,10 @@
 // Jest's command line, and the tools that wrap it, get their results from `runCLI`.
 
 import type { Report, ReportedTest } from '../types.js'
-import { onRequire } from './loading.js'
-import { startReport } from './report.js'
+import { onRequire, withExport } from './loading.js'
+import { recordJest } from './recorder/jest.js'
+import { REQUEST } from './recorder/log.js'
+import { quietly, startReport } from './report.js'
 
 interface FileResult {
   testFilePath: string
@@ -36,6 +38,7 @@ function reportOf({ testResults, numTotalTestSuites }: Results): Report {
 }
 
 export function watchJest(): void {
+  if (REQUEST) quietly(recordJest)
   onRequire((exports, request) => {
     if (request !== '@jest/core') return undefined
     const core = exports as Core
@@ -45,7 +48,6 @@ export function watchJest(): void {
       finish(() => reportOf(ended.results))
       return ended
     }
-    // Its exports can't be written to.
-    return Object.create(core, { runCLI: { value: runCLI, enumerable: true } })
+    return withExport(core, 'runCLI', runCLI)
   })
 }

@@ -12,3 +12,8 @@ export function onRequire(look: (exports: unknown, request: string) => unknown):
     return quietly(() => look(exports, request)) ?? exports
   }
 }
+
+/** A module's exports with one replaced, since Jest's can't be written to. */
+export function withExport(exports: unknown, name: string, value: unknown): unknown {
+  return Object.create(exports as object, { [name]: { value, enumerable: true } })
+}

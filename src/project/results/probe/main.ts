@@ -6,11 +6,16 @@ import { watchJest } from './jest.js'
 import { watchMocha } from './mocha.js'
 import { watchNodeTest } from './node-test.js'
 import { PlaywrightReporter, watchPlaywright } from './playwright.js'
+import { recordJestTests } from './recorder/jest.js'
+import { recordVitestWorker } from './recorder/vitest.js'
+import { takeWorkerRole } from './recorder/workers.js'
 import { quietly } from './report.js'
 import { watchVitest } from './vitest.js'
 
 const WATCHERS = [watchNodeTest, watchVitest, watchPlaywright, watchJest, watchMocha]
 
-if (isMainThread) for (const watch of WATCHERS) quietly(watch)
+const workerOf = takeWorkerRole()
+if (workerOf) quietly(workerOf === 'jest' ? recordJestTests : recordVitestWorker)
+else if (isMainThread) for (const watch of WATCHERS) quietly(watch)
 
 export default PlaywrightReporter

@@ -3,6 +3,8 @@
 
 import { DefaultSerializer, deserialize } from 'node:v8'
 import type { ReportedTest } from '../types.js'
+import { REQUEST } from './recorder/log.js'
+import { recordNodeTest } from './recorder/node-test.js'
 import { errorText, mainScript, quietly, startReport } from './report.js'
 
 interface Event {
@@ -42,6 +44,10 @@ export function watchNodeTest(): void {
   if (process.env['NODE_TEST_CONTEXT'] !== 'child-v8') return
   const file = mainScript()
   const finish = startReport('node:test', String(process.ppid))
+  if (REQUEST && !recordNodeTest(file)) {
+    finish(() => ({ tests: [] }))
+    process.exit(0)
+  }
   const tests: ReportedTest[] = []
   const groups: string[] = []
   let crash: unknown = 'test failed'

@@ -1,4 +1,4 @@
-import { realpathSync, writeFileSync } from 'node:fs'
+import { readFileSync, realpathSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { ProbeReport, Report } from '../types.js'
 import { preloadFlag } from './flag.js'
@@ -24,6 +24,10 @@ export function quietly<Result>(work: () => Result): Result | undefined {
 /** The real path of the script that Node was started with, with forward slashes. */
 export function mainScript(): string {
   return quietly(() => realpathSync(process.argv[1] ?? '-').replace(/\\/g, '/')) ?? ''
+}
+
+export function versionIn(packageFolder: string): string {
+  return (JSON.parse(readFileSync(join(packageFolder, 'package.json'), 'utf8')) as { version: string }).version
 }
 
 /** Tests see the variables that they would without us, and a runner that a test starts does not report. */

@@ -4,7 +4,9 @@ import { readdirSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import type { Report, ReportedTest } from '../types.js'
-import { errorText, mainScript, startReport } from './report.js'
+import { REQUEST } from './recorder/log.js'
+import { recordVitest } from './recorder/vitest.js'
+import { errorText, mainScript, startReport, versionIn } from './report.js'
 
 interface Task {
   name: string
@@ -70,7 +72,9 @@ export function watchVitest(): void {
   const script = mainScript()
   if (!script.endsWith('/vitest/vitest.mjs')) return
   const finish = startReport('vitest')
+  const record = REQUEST && recordVitest(versionIn(dirname(script)))
   const listen = ({ prototype }: { prototype: Vitest }): void => {
+    record?.(prototype)
     const { report } = prototype
     prototype.report = function (event, ...args) {
       if (event === 'onTestRunEnd') finish(() => reportOf(this))
