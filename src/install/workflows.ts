@@ -55,6 +55,15 @@ function write(root: string, name: string, text: string): string {
   return `Wrote ${name}.`
 }
 
+/** They are not deleted with the hooks, since a required check that never starts blocks every merge. */
+export function workflowsLeft(root: string): string[] {
+  const left = [START_WORKFLOW, CHECK_WORKFLOW, TESTS_WORKFLOW].filter((name) => existsSync(join(root, name)))
+  if (left.length === 0) return []
+  return [
+    `The check on pull requests stays. To end it, stop requiring ${STATUS_CONTEXT} and ${TESTS_JOB} on GitHub, and then delete ${left.join(', ')} and the tarball.`,
+  ]
+}
+
 export function writeWorkflows(installation: Installation): string[] {
   const { repo, folder, project } = installation
   const install = INSTALLS.find(([file]) => existsSync(join(project, file)))?.[1]

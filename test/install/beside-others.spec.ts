@@ -143,3 +143,10 @@ test('init and uninstall change nothing in package.json but their script', () =>
   work.guard(['uninstall'])
   expect(work.read('package.json')).toBe(text)
 })
+
+test('uninstall leaves the check on pull requests, and says how to end it', () => {
+  const { work } = unguarded()
+  work.guard(['init', '--ci', 'github'])
+  expect(work.guard(['uninstall']).stdout).toMatch(/stop requiring push-guard .*workflows\/push-guard\.yml/)
+  expect(work.read('.github/workflows/push-guard.yml')).toContain('jobs:')
+})

@@ -276,6 +276,15 @@ it.each([
   )
 })
 
+it('shows only the suites that a held change touches', () => {
+  const lint = { run: 'true' }
+  const { work } = application(settings({ suites: { api: API, lint } }), { hooks: false })
+  work.commit('Change', settings({ suites: { api: { ...API, run: ':' }, lint } }))
+  const { text } = check(work, { only: 'test-changes' })
+  expect(text).toContain('api')
+  expect(text).not.toContain('lint')
+})
+
 it('names the checks that only CI runs, as settings that work when they are pasted', () => {
   const workflow = `on: [push]\njobs:\n  a:\n    steps:\n      - run: npm ci && npm test\n      - run: npm run lint\n      - run: uv run mypy app\n        working-directory: backend\n`
   const scripts = { test: 'tsc && true', lint: 'tsc && eslint .' }

@@ -6,6 +6,7 @@ import { removeLefthookEntry } from '../../install/lefthook.js'
 import { readManifest, removeInstallScript } from '../../install/manifest.js'
 import { isServer, removeServerHook } from '../../install/server.js'
 import { removeHooks } from '../../install/uninstall.js'
+import { workflowsLeft } from '../../install/workflows.js'
 import { printLines, readArgs } from '../command.js'
 
 export const help = `Usage: guard uninstall
@@ -26,6 +27,7 @@ async function leaveProject(): Promise<string[]> {
     ...(script ? [`Took the guard out of the ${script} script.`] : []),
     ...agents,
     ...(await cleanCheckouts(installation.repo)),
+    ...workflowsLeft(installation.repo.cwd),
   ]
 }
 
