@@ -103,6 +103,15 @@ describe('JUnit XML that `results` names', () => {
     expect(await runLine(work, 'cp next old.xml', { results: 'old.xml' })).toMatchObject({ listed: ['passed buys'] })
   })
 
+  it('shows what a test complained of, where the failure itself says nothing', async () => {
+    const work = shop({
+      next: xml('<testcase name="a"><failure/><system-out>adds:PASS\nsells:FAIL</system-out></testcase>'),
+    })
+    expect((await runLine(work, 'cp next a.xml', { results: 'a.xml' })).failures).toMatchObject([
+      { error: ['sells:FAIL'] },
+    ])
+  })
+
   it('gives no list when it is cut short', async () => {
     const work = shop({ next: RED.slice(0, 150) })
     const run = await runLine(work, 'cp next a.xml; exit 2', { results: 'a.xml' })

@@ -28,6 +28,8 @@ interface Group {
 export type TestNamer = (className: string, name: string) => string
 
 const LISTS = ['testsuites', 'testsuite', 'testcase', 'failure', 'error']
+const COMPLAINT = /\b(?:fail(?:ed|ure)?|error|assertion|expected)\b/i
+const LAST_LINES = 5
 const NOT_RUN = ['disabled', 'notrun']
 
 const parser = new XMLParser({
@@ -46,13 +48,19 @@ function casesIn({ testsuites = [], testsuite = [], testcase = [] }: Group): Tes
   return [...testcase, ...[...testsuites, ...testsuite].flatMap(casesIn)]
 }
 
+/** CTest says only "Failed", beside all that the test printed. */
+function complaintsIn(printed = ''): string {
+  const lines = printed.split('\n')
+  const complaints = lines.filter((line) => COMPLAINT.test(line))
+  return (complaints.length > 0 ? complaints : lines.slice(-LAST_LINES)).join('\n')
+}
+
 function resultOf(testCase: TestCase, nameOf: TestNamer): ReportedTest {
   const { classname = '', name = '', file, status = '', failure = [], error = [] } = testCase
   const test = { file, name: nameOf(classname, name) }
   const [problem] = [...failure, ...error]
-  // CTest says only "Failed", beside what the test printed.
   if (problem) {
-    const said = problem['#text'] || testCase['system-out']?.['#text'] || problem.message
+    const said = problem['#text'] || complaintsIn(testCase['system-out']?.['#text']) || problem.message
     return { ...test, outcome: 'failed', error: said ?? '' }
   }
   return { ...test, outcome: testCase.skipped !== undefined || NOT_RUN.includes(status) ? 'skipped' : 'passed' }
