@@ -58,6 +58,8 @@ export interface Vocabulary {
   timeLimits?: Name[]
   /** Calls that give a class one method for each name in their list. */
   memberLists?: Name[]
+  /** Calls that change nothing: they read the time, or make a stub that stands in for nothing yet. */
+  idleCalls?: Name[]
   /** Calls that are named like a change, but in this language give a changed copy. */
   copyingCalls?: Name[]
   /** Calls that add a case to a test. */

@@ -43,6 +43,7 @@ export const vocabulary: Vocabulary = {
   globalImports: ['process', 'console', 'buffer/Buffer', 'url/URL*', 'perf_hooks/performance', 'util/Text*'],
   matcherImports: [/^@testing-library\/jest-dom\b/, /^jest-extended\b/],
   expectedFailures: ['{fails,failing}**'],
+  idleCalls: ['{Date,performance}.now', '{jest,vi,mock}.fn'],
   tableFunctions: ['Object.{entries,keys,values}'],
   tableLoops: ['forEach'],
   indexFiles: ['index'],

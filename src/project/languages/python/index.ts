@@ -26,6 +26,7 @@ const vocabulary: Vocabulary = {
   assertionImports: ['pytest{,/**}'],
   expectedFailures: ['xfail**'],
   timeLimits: ['pytest.mark.timeout'],
+  idleCalls: ['time.{time,monotonic,perf_counter}', '{,mock.,mocker.}{Mock,MagicMock,AsyncMock}'],
   tableFunctions: ['enumerate', 'sorted'],
   tableMethods: ['items'],
   indexFiles: ['__init__'],

@@ -20,6 +20,7 @@ const vocabulary: Vocabulary = {
   runnerFunctions: ['eq', 'eql', 'be', 'refute', 'assert_{equal,nil,raises,includes,match}'],
   sharedExamples: [/it_behaves_like/, /include_(?:examples|context)/],
   memberLists: ['def_delegators', 'attr_{reader,accessor}'],
+  idleCalls: ['Time.now{,().to_i,().to_f}'],
   copyingCalls: ['**.{merge,sort,sort_by,reverse,take}'],
   tableMethods: ['to_a'],
   tableLoops: ['each_with_index'],

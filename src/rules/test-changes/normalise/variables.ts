@@ -1,9 +1,19 @@
 // Changes to variables that change no value.
 
-import { type Binding, closest, collect, hasType, make, type Node } from '../../../project/syntax/node.js'
-import { hasCall } from '../structure/effects.js'
+import { namesOf } from '../../../project/languages/index.js'
+import {
+  type Binding,
+  calleeOf,
+  closest,
+  collect,
+  contains,
+  hasType,
+  make,
+  type Node,
+} from '../../../project/syntax/node.js'
 import { CLASS, rewrite, statementsIn, testAround } from './trees.js'
 
+const IDLE_CALLS = namesOf('idleCalls')
 const functionAround = (node: Node | undefined): Node | undefined => closest(node, ({ type }) => type === 'function')
 
 /** Whether a name is a variable of a function, and no field of a class or shared value of a group. */
@@ -22,6 +32,12 @@ function isUnread(name: Node | undefined): boolean {
   return name?.type === 'name' && isLocal(name) && !!name.binding?.mentions.every(({ binds }) => binds)
 }
 
+function doesSomething(value: Node): boolean {
+  return contains(value, (node) =>
+    node.type === 'call' ? !IDLE_CALLS.test(calleeOf(node)) : node.type === 'await' || node.type === 'assign',
+  )
+}
+
 /** Of a value that nothing reads, only what making it does is left. */
 export function withoutUnread(root: Node): Node {
   return rewrite(root, (copy, original) => {
@@ -31,7 +47,7 @@ export function withoutUnread(root: Node): Node {
       while (pattern.kids.length > 1 && isUnread(pattern.kids.at(-1))) pattern.kids.pop()
     const isUsedByCaller = original.parent.kids.at(-1) === original && !testAround(original)
     if (!isUnread(pattern) || value.type === 'function' || isUsedByCaller) return copy
-    return hasCall(value) ? value : undefined
+    return doesSomething(value) ? value : undefined
   })
 }
 
