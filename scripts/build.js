@@ -2,7 +2,7 @@
 // The bundles are CommonJS: Node starts one such file in about half the time of a graph of ES modules.
 
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
 
@@ -18,6 +18,8 @@ const INLINED = [
 ]
 // These run all day, so each has a bundle of its own that holds only what it needs.
 const HOT = ['commit-msg', 'pre-push', 'gate', 'turn']
+// The gate and a turn's hooks seldom need the rules' checks, and load these only then.
+const JUDGES = ['gate/judge-plan.js', 'judge/turn/judge-turn.js']
 
 const root = fileURLToPath(new URL('..', import.meta.url))
 const dist = join(root, 'dist')
@@ -78,16 +80,18 @@ await Promise.all([
     bundle(`${name}.js`, {
       entryPoints: [`src/cli/main-${name}.ts`],
       ...(name !== 'gate' && { plugins: [separatePackages] }),
-      // Only a push needs the rules' checks. The gate has them in judge-plan.js, since most commands are no push.
-      ...(name !== 'pre-push' && { external: ['./judge-plan.js', './judge-turn.js', './check.js'] }),
+      ...(name !== 'pre-push' && { external: [...JUDGES.map((path) => `./${basename(path)}`), './check.js'] }),
       minify: true,
       supported: { 'dynamic-import': false },
     }),
   ),
-  bundle('judge-plan.js', { entryPoints: ['src/gate/judge-plan.ts'], minify: true, plugins: [separatePackages] }),
+  bundle('judges.js', {
+    stdin: { contents: JUDGES.map((path) => `export * from './src/${path}'`).join('\n'), resolveDir: root },
+    minify: true,
+    plugins: [separatePackages],
+  }),
   // A project's test runner loads it, on the project's Node.
   bundle('probe.js', { entryPoints: ['src/project/results/probe/main.ts'], target: 'node14', define: {}, banner: {} }),
-  bundle('judge-turn.js', { entryPoints: ['src/judge/turn/judge-turn.ts'], minify: true, plugins: [separatePackages] }),
   bundle('pi.mjs', {
     entryPoints: ['agent/pi/extension.ts'],
     format: 'esm',
@@ -103,6 +107,8 @@ await Promise.all(
     bundle(file, { minify: true, stdin: { contents: [...paths].map(loader).toSorted().join('\n'), resolveDir: root } }),
   ),
 )
+
+for (const path of JUDGES) outputs.set(basename(path), `module.exports = require('./judges.js')\n`)
 
 // The bin compiles these itself, so they get the wrapper that Node would have given them.
 for (const file of HOT.map((name) => `${name}.js`)) {

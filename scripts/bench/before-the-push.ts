@@ -59,6 +59,7 @@ export function turn(runs: number): Result[] {
     `${n % 1000}\n`,
   ])
   importCommits(large, [[large.work.git('branch', '--show-current'), files]])
+  // As in the other rows, that is a script which asks git one thing.
   const bare = withBareScript('pre-push').work
   return (['start', 'end'] as const).flatMap((moment) => {
     const time = race(runs, {

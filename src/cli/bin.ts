@@ -16,6 +16,7 @@ function ownBundle(args: string[]): string | undefined {
   const [command, name, first] = args
   if (args.includes('--help') || args.includes('-h')) return undefined
   if (command === 'hook' && (name === 'commit-msg' || name === 'pre-push') && first) return name
+  if (command === 'test' && args.slice(1).every((flag) => flag === '--all' || flag === '--json')) return 'pre-push'
   if (command === 'turn' && first === '--agent') return command
   return command === 'gate' && name === '--agent' ? command : undefined
 }
