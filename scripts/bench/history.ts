@@ -2,6 +2,7 @@
 
 import { existsSync } from 'node:fs'
 import { basename, join } from 'node:path'
+import { HOOKS_FOLDERS } from '../../src/core/hooks-folder.js'
 import { isInherited } from '../sandbox/environment.js'
 import { Folder, type Project } from '../sandbox/sandbox.js'
 import { addGuard, addHusky, newBox } from './projects.js'
@@ -108,6 +109,8 @@ export function history(path: string, most: number, given: Partial<Commands>, is
     .split('\n') as [string, ...string[]]
   if (commits.length === 0) throw new Error(`${path} has only one commit.`)
   const [guarded, plain] = [cloneAt(path, start), cloneAt(path, start)]
+  // A team would have committed the hook files, which the real commits lack.
+  guarded.work.write({ '.git/info/exclude': HOOKS_FOLDERS.map((name) => `/${name}\n`).join('') })
   const { install, test } = commandsFor(plain, given)
   const ours = { project: addGuard(guarded), pushes: [] as Pushed[], test: () => guarded.work.guard(['test']) }
   const theirs = {

@@ -2,7 +2,7 @@
 
 import { copyFileSync, existsSync, lstatSync, mkdtempSync, rmSync, statSync, utimesSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import { GuardError } from '../core/error.js'
 import { readText } from '../host/text-file.js'
 import { fields, git } from './run.js'
@@ -68,7 +68,8 @@ function refuseTooMuch(repo: Repo, paths: readonly string[]): void {
 
 /** Git trusts an entry only if it is older than the index, so the copy keeps the index's time. */
 function copyIndex(repo: Repo, copy: string): void {
-  const index = join(repo.gitDir, 'index')
+  // In a pre-commit hook, git may name another.
+  const index = resolve(repo.cwd, process.env['GIT_INDEX_FILE'] ?? join(repo.gitDir, 'index'))
   if (!existsSync(index)) return
   const { atime, mtime } = statSync(index)
   copyFileSync(index, copy)

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import type { Folder } from '../../scripts/sandbox/sandbox.js'
 import { KEY } from '../forge/support.js'
-import { project } from '../support/project.js'
+import { project, sandbox } from '../support/project.js'
 import { colleague, personAllows, settings } from '../support/shop.js'
 
 const sum = (expression: string) => ({ 'sum.js': `module.exports = (a, b) => ${expression}\n` })
@@ -210,6 +210,22 @@ test('an agent answers for its own worktree, and for one that it made', () => {
   work.git('worktree', 'add', '-q', '../made')
   work.at('../made').write(sum('a * b'))
   expect(stop({}, { cwd: work.at('../made').path }).decision).toBe('block')
+})
+
+test('a repository of dotfiles is left alone', () => {
+  const home = sandbox().at('home')
+  home.git('init', '-q')
+  const { start, stop } = session(home)
+  expect([start(), stop({ notes: '' }), home.must('ls', ['.git'])]).toEqual([{}, {}, expect.not.stringContaining('guard')])
+})
+
+test("a mend that the agent's own guard test has seen is in the line, although no file changed", () => {
+  const { box, work, start, stop } = adding({ test: 'test ! -e needs || test -e "$HOME/up"' })
+  start()
+  expect(stop({ needs: '' }).decision).toBe('block')
+  box.write({ 'home/up': '' })
+  work.guard(['test'])
+  expect(stop()).toEqual(PASSED)
 })
 
 test('Cursor gets a follow-up, unless the person stopped the turn', () => {

@@ -1,6 +1,7 @@
 // Follows an agent's turns: notes the working tree at the start, and has it judged at the end if it changed.
 
-import { existsSync, realpathSync, statSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
+import { homedir } from 'node:os'
 import { join } from 'node:path'
 import type { Agent, TurnAnswer, TurnMoment } from '../../agents/agent.js'
 import type { Store, Stored } from '../../core/context.js'
@@ -9,10 +10,11 @@ import { plainRepo } from '../../git/plain-repo.js'
 import { currentBranch, findRepo, type GitConfig } from '../../git/repo.js'
 import type { Repo } from '../../git/types.js'
 import { readWorkingTree, treeOf, type WorkingTree } from '../../git/uncommitted.js'
+import { isInside, realPath } from '../../host/files.js'
 import { ownCommand } from '../../host/own-command.js'
 import { DEFAULT_SETTINGS, type Settings, workingSettings } from '../../rules/settings.js'
 import { SettingsError } from '../../settings/parse.js'
-import { projectFolder } from '../../settings/project-folder.js'
+import { hasLauncher, projectFolder } from '../../settings/project-folder.js'
 import type { LastResult } from '../../state/records.js'
 import { writingSnapshots } from '../../state/snapshot-objects.js'
 import { openStore } from '../../state/store.js'
@@ -46,8 +48,11 @@ const entryOf = ({ agent, isPlugin }: TurnEvent): string => (isPlugin ? `${agent
 
 function cloneAt(cwd: string): Clone | undefined {
   if (!existsSync(cwd)) return undefined
-  const { repo, hookConfig } = plainRepo(realpathSync(cwd)) ?? { repo: findRepo({ cwd }) }
-  return repo && !repo.bare ? { repo, hookConfig, store: openStore(repo) } : undefined
+  const { repo, hookConfig } = plainRepo(realPath(cwd)) ?? { repo: findRepo({ cwd }) }
+  if (!repo || repo.bare) return undefined
+  // In a repository of dotfiles, all that the user owns is untracked.
+  const isHome = isInside(repo.cwd, realPath(homedir())) && !hasLauncher(repo.cwd)
+  return isHome ? undefined : { repo, hookConfig, store: openStore(repo) }
 }
 
 /** The clone in which a turn is open, since the agent may have wandered off; else the one where it stands. */
