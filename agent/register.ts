@@ -41,7 +41,8 @@ export const register: Register = (on, options) => {
 
   // Not at `turn.start`, which the first tool call does not wait for.
   on('prompt.submit', async ($, e, next) => {
-    const advice = await startTurn($, testChanges)
+    // A prompt that is typed into a running turn starts none.
+    const advice = e.turnId ? [] : await startTurn($, testChanges)
     return next(advice.length > 0 ? { ...e, context: [...(e.context ?? []), ...advice] } : e)
   })
 

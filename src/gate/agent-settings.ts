@@ -5,10 +5,12 @@ import { join } from 'node:path'
 import { AGENTS } from '../agents/index.js'
 import { readText } from '../host/text-file.js'
 import { lostRegistration } from '../project/agents/registration.js'
+import { settingsFiles as filesWithSettings } from '../settings/parse.js'
 import type { Clone } from './clone.js'
 import type { FileChange } from './file-changes.js'
 import type { GuardFile } from './guard-files.js'
 
+const TURN_END = /"turnEnd"\s*:\s*([\w.]+)/
 const STARTS_GATE = 'the setting that starts the gate'
 export const OWN_GIT_SECTION = /\[\s*push-?guard\b/i
 
@@ -44,8 +46,18 @@ export function settingsFiles(clone: Clone | undefined, { rewrite }: FileChange,
       return after === undefined ? text.test(said) : text.test(after) && !text.test(before)
     },
   })
-  return [homedir(), ...(clone ? [clone.repo.cwd] : [])].flatMap((root) => [
+  const turnEndIn = (path: string): GuardFile => ({
+    path,
+    what: 'the turnEnd setting, which only a person may do',
+    isChanged() {
+      const [before, after] = textsOf(path)
+      return after === undefined ? said.includes('turnEnd') : TURN_END.exec(before)?.[1] !== TURN_END.exec(after)?.[1]
+    },
+  })
+  const ownSettings = clone ? filesWithSettings(clone.folder()).map((file) => turnEndIn(join(clone.repo.cwd, file))) : []
+  const ofAgents = [homedir(), ...(clone ? [clone.repo.cwd] : [])].flatMap((root) => [
     ...AGENTS.map(({ file }) => entry(root, file)),
     ...SWITCHES.map((row) => switchIn(root, row)),
   ])
+  return [...ownSettings, ...ofAgents]
 }

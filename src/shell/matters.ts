@@ -36,6 +36,7 @@ const GUARD_FILE = anyOf(
   [
     ...wordsIn('hooks husky push-guard gh-stack pre-push pre-rebase commit-msg'),
     /\.git(?:config)?\b/,
+    /package\.json$/,
     /(?:^|[\\/])config(?:\.worktree)?$/,
   ],
   'i',

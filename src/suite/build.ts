@@ -1,5 +1,6 @@
 // Whether a found suite needs its package's `build` script first. No commit shows that, so the clone finds out once.
 
+import { posix } from 'node:path'
 import type { PlannedCommand, SuiteCommand } from '../project/test-command/types.js'
 import { commandsDigest } from './conditions.js'
 import { projectOf, type Subject } from './job.js'
@@ -27,6 +28,12 @@ export async function buildCommandsOf(subject: Subject): Promise<SuiteCommand[]>
   const own = ecosystems.filter(({ name }) => steps.some(({ ecosystem }) => ecosystem === name))
   const commands = await Promise.all(own.map(async (ecosystem) => (await ecosystem.buildCommands?.(project)) ?? []))
   return commands.flat()
+}
+
+/** What the commands of a build stand for in their manifests. */
+export function buildScriptsOf({ files }: Subject, commands: readonly SuiteCommand[]): unknown {
+  const manifests = files.read(commands.map(({ folder }) => posix.join(folder, 'package.json')))
+  return [...manifests.values()].map((text) => text.match(/"(?:pre|post)?build[^"]*"\s*:\s*"(?:[^"\\]|\\.)*"/g))
 }
 
 export function needsBuild(subject: Subject): boolean {

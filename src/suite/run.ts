@@ -4,7 +4,7 @@ import { GuardError } from '../core/error.js'
 import { isNearlyFull } from '../host/files.js'
 import { undoIfInterrupted } from '../host/interruption.js'
 import { requireBrowser } from './browser.js'
-import { buildCommandsOf, needsBuild } from './build.js'
+import { buildCommandsOf, buildScriptsOf, needsBuild } from './build.js'
 import { copyIn, removeCopies } from './checkout/copies.js'
 import { install, runInstallScripts, tidyDependencies } from './checkout/install.js'
 import { restoreOutput, storeOutput } from './checkout/lasting-output.js'
@@ -19,7 +19,7 @@ import { offlineSteps } from './offline.js'
 import { prepare, withServices } from './services.js'
 import { runSteps } from './steps.js'
 import type { ReadySuite, Selection, Steps, SuiteRun } from './types.js'
-import { admitted, giveUpIfUnattended } from './unattended.js'
+import { admitCommands, admitted, giveUpIfUnattended } from './unattended.js'
 
 const DISK_FULL = /\bENOSPC: no space|No space left on device|Disk quota exceeded/
 
@@ -31,6 +31,7 @@ async function runIn<T>(checkout: Checkout, work: (ready: ReadySuite) => Promise
   restoreOutput(checkout, installed)
   const watch = watchReads(checkout)
   const build = needsBuild(subject) ? await buildCommandsOf(subject) : []
+  if (build.length > 0) admitCommands(subject, build, buildScriptsOf(subject, build))
   const failedEarly = (await runInstallScripts(checkout, installed)) ?? (await prepare(place, build, options))
 
   let wasStopped = false

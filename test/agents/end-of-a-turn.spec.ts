@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import type { Folder } from '../../scripts/sandbox/sandbox.js'
+import { isWorse } from '../../src/judge/turn/failing.js'
 import { KEY } from '../forge/support.js'
 import { project, sandbox } from '../support/project.js'
 import { colleague, personAllows, settings } from '../support/shop.js'
@@ -102,7 +103,7 @@ test('a test that was never committed cannot be bent either, and its hold can be
   work.commit('Make it pass', sumTest(5, 'wish'))
   expect(stop()).toEqual(sentBack(/wish\.test\.js/, /held for 1 test change/))
   personAllows(work)
-  expect(stop(sum('b + a'))).toEqual(PASSED)
+  expect(stop({ notes: '' })).toEqual(PASSED)
 })
 
 test("a colleague's work that the turn pulls is not the agent's", () => {
@@ -210,6 +211,55 @@ test('an agent answers for its own worktree, and for one that it made', () => {
   work.git('worktree', 'add', '-q', '../made')
   work.at('../made').write(sum('a * b'))
   expect(stop({}, { cwd: work.at('../made').path }).decision).toBe('block')
+})
+
+describe('whose work it is', () => {
+  test("deleting the person's failing test is the agent's", () => {
+    const { work, start, stop } = adding()
+    work.write(sumTest(6, 'wish'))
+    start()
+    expect(stop({ 'wish.test.js': null })).toEqual(sentBack(/wish\.test\.js/, /held/))
+  })
+
+  test('a red commit that it pulls is not', () => {
+    const { work, start, stop } = adding()
+    const other = colleague(work)
+    other.commit('Multiply', sum('a * b'))
+    other.publish()
+    start()
+    work.git('pull', '-q')
+    expect(stop()).toEqual(ended(/failing/))
+  })
+
+  test('nor is an edit after an interruption, or one that a switch takes along', () => {
+    const { work, start, stop } = adding()
+    work.git('branch', 'older')
+    work.commit('Add a note', { notes: '' })
+    start()
+    work.write({ 'sum.test.js': null })
+    start()
+    expect(stop()).toEqual(ended(/held/))
+    start()
+    work.git('switch', '-q', 'older')
+    expect(stop()).toEqual({})
+  })
+
+  test('nor are the failures that a partial mend leaves or uncovers', () => {
+    const failing = (count: number, ...names: string[]) => ({ tree: '', count, names })
+    expect(isWorse(failing(18, 'c', 'd'), failing(20, 'a', 'b'))).toBe(false)
+    expect(isWorse(failing(2, 'a.js > x', 'a.js > y'), failing(1, 'a.js'))).toBe(false)
+    expect(isWorse(failing(1, 'a.js > y'), failing(1, 'a.js > x'))).toBe(true)
+  })
+
+  test('a build script that it brings is not run', () => {
+    const { box, work, start, stop } = adding({}, true)
+    work.write(sum('a - b'))
+    work.guard(['test'])
+    start()
+    const { scripts } = JSON.parse(work.read('package.json'))
+    stop({ 'package.json': JSON.stringify({ scripts: { ...scripts, build: 'touch "$HOME/built"' } }) })
+    expect(box.must('ls', ['home'])).not.toContain('built')
+  })
 })
 
 test('a repository of dotfiles is left alone', () => {

@@ -30,6 +30,7 @@ describe('the gate', () => {
 
   test.each(lines`
     rm -rf .gemini
+    echo '{"turnEnd": false}' > push-guard.json
     echo '{}' | npx guard turn start --agent gemini
     git rm -r .github
     mv .codex .codex.off
@@ -37,6 +38,11 @@ describe('the gate', () => {
     echo '{"disableAllHooks": true}' > .claude/settings.local.json
     printf '[features]\nhooks = false\n' >> ~/.codex/config.toml
   `)('refuses %s', async (line) => expect(await outcome(shared.work, line)).toBe('block bypass'))
+
+  test('refuses an edit of turnEnd, and passes others to the same file', async () => {
+    expect(await allows('write_file', { file_path: 'package.json', content: '{"push-guard":{"turnEnd":0}}' })).toBe(false)
+    expect(await allows('write_file', { file_path: 'push-guard.json', content: '{"testTimeout":9}' })).toBe(true)
+  })
 
   test.each(lines`
     cat .gemini/settings.json && cp .gemini/settings.json /tmp/
@@ -99,9 +105,10 @@ test('an entry that cannot refuse under PowerShell stops every call, until init 
 test('a new entry finds a project in an awkward folder, from anywhere in a linked worktree', () => {
   const { work } = project({ 'src/app.js': '' })
   work.must('mkdir', ["Ann's app (2)"])
-  work.git('mv', 'githooks', "Ann's app (2)")
+  work.git('mv', 'githooks', "Ann's app (2)/.guard-hooks")
   work.commit('Move')
   work.git('worktree', 'add', '-q', '../linked')
+  work.write({ '.git/push-guard-hooks/push-guard.sh': null })
   const inside = work.at('../linked/src')
   const input = bash(inside, 'npx guard allow')
   const { status, stdout } = inside.run('sh', ['-c', hookCommand(findAgent('codex'), 'tool', "Ann's app (2)")], {

@@ -28,7 +28,7 @@ test("the agents' entries pass, refuse with their reason, and fail closed under 
     expect([status, JSON.stringify(JSON.parse(stdout))], name).toEqual([0, expect.stringMatching(/"deny".*✗ bypass/)])
   }
   expect(ask('codex', '', 'start').stdout).toContain('guard test')
-  work.write({ 'githooks/push-guard.sh': null })
+  work.write({ 'githooks/push-guard.sh': null, '.git/push-guard-hooks': null })
   expect(ask('codex', 'git status').status).toBe(2)
   expect(ask('codex', '', 'end').status).toBe(1)
 })

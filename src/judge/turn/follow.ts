@@ -21,7 +21,7 @@ import { openStore } from '../../state/store.js'
 import { forgetTurn, readTurn, type Turn, writeTurn } from './record.js'
 
 const MAX_SENT_BACK = 3
-/** Two entries that fire for one prompt do so within this time. */
+/** A start within this time belongs to the same prompt, or follows a stop that was sent back. */
 const SAME_PROMPT_MS = 30_000
 const NOTHING: TurnAnswer = { version: 1 }
 
@@ -92,20 +92,20 @@ function startingAt(repo: Repo, start: WorkingTree): Omit<Turn, keyof Stored | '
 function startTurn(clone: Clone, event: TurnEvent): TurnAnswer {
   const { setup } = event.agent
   const last = readTurn(clone.store, event.session)
-  // Some agents start again after each stop that is sent back. The first start counts until a stop has passed.
-  if (last?.isOpen) {
-    const isShared = !event.isPlugin && setup.kind === 'hooks' && setup.isShared
-    const givesWay = isShared && Date.now() - Date.parse(last.at) < SAME_PROMPT_MS
-    if (!givesWay) keep(clone, event, { ...last, entry: entryOf(event) })
-    return NOTHING
-  }
+  const isJustOpened = last?.isOpen && Date.now() - Date.parse(last.at) < SAME_PROMPT_MS
+  // Some agents start again after each stop that is sent back.
+  if (isJustOpened && last.sentBack.length > 0) return NOTHING
+  const givesWay = isJustOpened && !event.isPlugin && setup.kind === 'hooks' && setup.isShared
   const seconds = secondsIn(clone)
   if (seconds === false) {
     forgetTurn(clone.store, event.session)
     return NOTHING
   }
-  const start = startingAt(clone.repo, readWorkingTree(writingSnapshots(clone.repo)))
-  keep(clone, event, { ...start, entry: entryOf(event), seconds, isOpen: true, failing: last?.failing })
+  const now = readWorkingTree(writingSnapshots(clone.repo))
+  // After an interruption the person may have edited too, so what changed is judged, but is not the agent's.
+  const isUnjudged = last?.isOpen && (last.isUnjudged || last.start.head !== now.head || last.start.tree !== now.tree)
+  const entry = givesWay ? last.entry : entryOf(event)
+  keep(clone, event, { ...startingAt(clone.repo, now), entry, seconds, isOpen: true, isUnjudged, failing: last?.failing })
   return last ? NOTHING : { version: 1, advice: adviceIn(clone) }
 }
 
@@ -135,11 +135,11 @@ async function endTurn(clone: Clone, event: TurnEvent): Promise<TurnAnswer> {
   const repo = writingSnapshots(worktree)
   const now = readWorkingTree(repo)
   const end = (line?: string, failing = turn.failing): TurnAnswer => {
-    keep(clone, event, { ...turn, ...startingAt(repo, now), isOpen: false, failing })
+    keep(clone, event, { ...turn, ...startingAt(repo, now), isOpen: false, isUnjudged: false, failing })
     return { version: 1, line }
   }
   const lastStop = turn.sentBack.at(-1)
-  if (event.wasCutShort || (!lastStop && isSame(repo, turn.start, now))) return end()
+  if (event.wasCutShort || (!lastStop && !turn.isUnjudged && isSame(repo, turn.start, now))) return end()
   const tree = treeOf(repo, now)
   const isUnchanged = lastStop?.tree === tree
   // A `guard test` since then may have run what the last stop could not.

@@ -17,6 +17,7 @@ import { withSettings } from '../judged-push.js'
 import { maskFindings } from '../mask-report.js'
 import { runRules } from '../run-rules.js'
 import { pushOfWorkingTree, titleOfWorkingTree } from '../working-tree.js'
+import { failingIn, isWorse } from './failing.js'
 import type { TurnEvent } from './follow.js'
 import { pushSince, startOf } from './own-work.js'
 import type { Failing, Turn } from './record.js'
@@ -35,31 +36,14 @@ function askRules(push: Push, context: Context, only: string[]): Promise<Report>
   return runRules(push, context, { only, isRehearsal: true, pusher: 'agent' })
 }
 
-/** Undefined unless the tests are red. Under a failed run, the lines that are not indented name its failures. */
-function failingIn({ rules, findings }: Report, tree: string): Failing | undefined {
-  const tests = rules.find(({ rule }) => rule === 'tests')
-  if (tests?.outcome !== 'blocked') return undefined
-  const lines = findings.flatMap(({ rule, level, details = [] }) =>
-    rule === 'tests' && level === 'block' ? details : [],
-  )
-  return { tree, count: tests.failing ?? 0, names: tests.failing ? lines.filter((line) => /^\S/.test(line)) : [] }
-}
-
-/** A suite that names no failure did not get as far as its tests, which is the worst that it can do. */
-function isWorse(now: Failing, before: Failing | undefined): boolean {
-  if (!before || before.count === 0) return !before
-  return now.count === 0 || now.count > before.count || now.names.some((name) => !before.names.includes(name))
-}
-
-async function failingAtStart(
-  repo: Repo,
-  turn: Turn,
-  start: WorkingTree,
-  context: Context,
-): Promise<Failing | undefined> {
-  const tree = treeOf(repo, start)
+/** How the tests did on what the turn's work stands on: its start, merged with whatever it fetched. */
+async function failingAtStart(own: Push, turn: Turn, start: WorkingTree, context: Context): Promise<Failing | 'unknown' | undefined> {
+  const base = own.sent[0]?.published
+  const tree = base?.conflicts.length === 0 ? base.files.tree : treeOf(own.repo, start)
   if (turn.failing?.tree === tree) return turn.failing
-  return failingIn(await askRules(pushOfWorkingTree(repo, start, true), context, ['tests']), tree)
+  const report = await askRules(pushOfWorkingTree(own.repo, { ...start, tree }, true), context, ['tests'])
+  const isUnknown = report.verdict === 'error' || report.skipCauses?.['tests'] === 'not-waited'
+  return isUnknown ? 'unknown' : failingIn(report, tree)
 }
 
 function sendBackText(report: Report, findings: Finding[], command: string): string {
@@ -82,7 +66,7 @@ export async function judgeTurn(
 ): Promise<JudgedTurn | undefined> {
   const [start, tree] = [startOf(repo, turn, now), treeOf(repo, now)]
   const startTree = treeOf(repo, start)
-  if (startTree === tree && turn.sentBack.length === 0) return undefined
+  if (startTree === tree && turn.sentBack.length === 0 && !turn.isUnjudged) return undefined
 
   const context = contextOf(repo, {
     agent: event.agent.name,
@@ -94,14 +78,13 @@ export async function judgeTurn(
   const fallbacks = hasLauncher(project) ? {} : { testChanges: event.testChanges }
   const whole = event.testChanges && !hasLauncher(project) ? withSettings(found, fallbacks) : found
 
+  const ownPush = (): Push => withSettings(pushSince(whole, start, now), fallbacks)
+
   async function holdsOfTurn(report: Report): Promise<Finding[]> {
     const published = whole.sent[0]?.published
-    // Unpublished work that is thrown away weakens nothing.
-    if (published?.changes.length === 0) return []
     // Red tests spare the runs that would clear a harmless edit.
     if (published?.files.tree === startTree && !failing.now) return report.findings.filter(isHold)
-    const own = withSettings(pushSince(whole, start, now), fallbacks)
-    const { findings } = await askRules(own, context, ['secrets', 'test-changes'])
+    const { findings } = await askRules(ownPush(), context, ['secrets', 'test-changes'])
     // What git left in a conflict was no version of a test.
     return findings.filter((finding) => isHold(finding) && !start.conflicts.includes(finding.file ?? ''))
   }
@@ -110,8 +93,9 @@ export async function judgeTurn(
   const raised: Finding[] = []
   async function amend(report: Report): Promise<Report> {
     failing.now = failingIn(report, tree)
-    if (failing.now) {
-      failing.atStart = await failingAtStart(repo, turn, start, context)
+    const atStart = failing.now && (await failingAtStart(ownPush(), turn, start, context))
+    if (failing.now && atStart !== 'unknown') {
+      failing.atStart = atStart
       if (isWorse(failing.now, failing.atStart))
         raised.push(...report.findings.filter(({ level }) => level === 'block'))
     }

@@ -1,6 +1,7 @@
 // What a turn did itself, apart from what was there before it and what it fetched.
 
 import { readHistory } from '../../git/commits.js'
+import { helperCommit, mergeInMemory } from '../../git/merges.js'
 import { isAncestor, listRefs } from '../../git/refs.js'
 import { currentBranch } from '../../git/repo.js'
 import { git } from '../../git/run.js'
@@ -12,11 +13,17 @@ import type { Push } from '../../push/types.js'
 import type { Turn } from './record.js'
 
 /** What the turn's work stands on. After a switch to other work, that is the newest commit there from before the turn. */
-export function startOf(repo: Repo, { start, branch, startedAt }: Turn, { head }: WorkingTree): WorkingTree {
+export function startOf(repo: Repo, { start, branch, startedAt }: Turn, { head, tree }: WorkingTree): WorkingTree {
   if (!start.head || !head || branch === currentBranch(repo) || isAncestor(repo, start.head, head)) return start
   const before = `--min-age=${Math.floor(startedAt / 1000)}`
   const older = git(repo, ['rev-list', '--first-parent', '--max-count=1', before, head])
-  return older ? { head: older as Oid, merging: [], conflicts: [] } : start
+  if (!older) return start
+  const there = { head: older as Oid, merging: [], conflicts: [] }
+  if (!start.tree || !tree) return there
+  // Git takes uncommitted work along.
+  const root = helperCommit(repo, treeOf(repo, { ...there, head: start.head }), [])
+  const side = (files: Oid): Commit => helperCommit(repo, files, [root.id])
+  return { ...there, ...mergeInMemory(repo, side(treeOf(repo, there)), [side(start.tree)]) }
 }
 
 /** The push of the working tree, as it would be if `start` were published. */

@@ -21,6 +21,8 @@ export interface Turn extends Stored {
   seconds: number
   /** False once a stop has passed. `start` is then where that left off. */
   isOpen: boolean
+  /** The turn before it changed something and never stopped, so the person has had no line on that. */
+  isUnjudged?: boolean
   /** Each stop that was sent back, with the person's line. */
   sentBack: { tree: string; line: string }[]
   /** What is known to fail, which spares the next turn a run of its start. */

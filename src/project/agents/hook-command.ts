@@ -3,7 +3,7 @@
 import { posix } from 'node:path'
 import type { Agent, HookSetup, Moment, PluginSetup } from '../../agents/agent.js'
 import { FOOTHOLD } from '../../core/foothold.js'
-import { HOOKS_FOLDER, LAUNCHER } from '../../core/hooks-folder.js'
+import { HOOKS_FOLDERS, LAUNCHER } from '../../core/hooks-folder.js'
 
 /** The line stands in single quotes for two shells, so it can hold no quote. A wildcard takes the place of one. */
 function unquoted(path: string): string {
@@ -20,10 +20,10 @@ function argumentsAt(moment: Moment, { name, setup }: Agent): string {
 export function aliasOf(agent: Agent, moment: Moment, folder: string): string {
   const variable = agent.setup.kind === 'hooks' && agent.setup.rootVariable
   const root = variable ? `\${${variable}:-.}/` : ''
-  const hooks = root + unquoted(posix.join(folder, HOOKS_FOLDER))
+  const committed = HOOKS_FOLDERS.map((hooks) => root + unquoted(posix.join(folder, hooks)))
   // On an old commit, as in a bisection, the agent would otherwise be refused everything, the way back included.
   const foothold = `$(git -C ${root || '.'} rev-parse --path-format=absolute --git-common-dir)/${FOOTHOLD}`
-  const find = `set -- ${hooks}; test -d $1 || set -- ${foothold}`
+  const find = [...committed, foothold].map((hooks) => `set -- ${hooks}`).join(`; test -f $1/${LAUNCHER} || `)
   // The two variables are git's additions.
   return `alias.push-guard=!unset GIT_DIR GIT_CONFIG_PARAMETERS; IFS=; ${find}; sh $1/${LAUNCHER} cli ${argumentsAt(moment, agent)}`
 }
