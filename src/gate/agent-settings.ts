@@ -54,7 +54,9 @@ export function settingsFiles(clone: Clone | undefined, { rewrite }: FileChange,
       return after === undefined ? said.includes('turnEnd') : TURN_END.exec(before)?.[1] !== TURN_END.exec(after)?.[1]
     },
   })
-  const ownSettings = clone ? filesWithSettings(clone.folder()).map((file) => turnEndIn(join(clone.repo.cwd, file))) : []
+  const ownSettings = clone
+    ? filesWithSettings(clone.folder()).map((file) => turnEndIn(join(clone.repo.cwd, file)))
+    : []
   const ofAgents = [homedir(), ...(clone ? [clone.repo.cwd] : [])].flatMap((root) => [
     ...AGENTS.map(({ file }) => entry(root, file)),
     ...SWITCHES.map((row) => switchIn(root, row)),

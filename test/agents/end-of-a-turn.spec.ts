@@ -266,7 +266,11 @@ test('a repository of dotfiles is left alone', () => {
   const home = sandbox().at('home')
   home.git('init', '-q')
   const { start, stop } = session(home)
-  expect([start(), stop({ notes: '' }), home.must('ls', ['.git'])]).toEqual([{}, {}, expect.not.stringContaining('guard')])
+  expect([start(), stop({ notes: '' }), home.must('ls', ['.git'])]).toEqual([
+    {},
+    {},
+    expect.not.stringContaining('guard'),
+  ])
 })
 
 test("a mend that the agent's own guard test has seen is in the line, although no file changed", () => {

@@ -40,7 +40,9 @@ describe('the gate', () => {
   `)('refuses %s', async (line) => expect(await outcome(shared.work, line)).toBe('block bypass'))
 
   test('refuses an edit of turnEnd, and passes others to the same file', async () => {
-    expect(await allows('write_file', { file_path: 'package.json', content: '{"push-guard":{"turnEnd":0}}' })).toBe(false)
+    expect(await allows('write_file', { file_path: 'package.json', content: '{"push-guard":{"turnEnd":0}}' })).toBe(
+      false,
+    )
     expect(await allows('write_file', { file_path: 'push-guard.json', content: '{"testTimeout":9}' })).toBe(true)
   })
 

@@ -105,7 +105,14 @@ function startTurn(clone: Clone, event: TurnEvent): TurnAnswer {
   // After an interruption the person may have edited too, so what changed is judged, but is not the agent's.
   const isUnjudged = last?.isOpen && (last.isUnjudged || last.start.head !== now.head || last.start.tree !== now.tree)
   const entry = givesWay ? last.entry : entryOf(event)
-  keep(clone, event, { ...startingAt(clone.repo, now), entry, seconds, isOpen: true, isUnjudged, failing: last?.failing })
+  keep(clone, event, {
+    ...startingAt(clone.repo, now),
+    entry,
+    seconds,
+    isOpen: true,
+    isUnjudged,
+    failing: last?.failing,
+  })
   return last ? NOTHING : { version: 1, advice: adviceIn(clone) }
 }
 

@@ -37,7 +37,12 @@ function askRules(push: Push, context: Context, only: string[]): Promise<Report>
 }
 
 /** How the tests did on what the turn's work stands on: its start, merged with whatever it fetched. */
-async function failingAtStart(own: Push, turn: Turn, start: WorkingTree, context: Context): Promise<Failing | 'unknown' | undefined> {
+async function failingAtStart(
+  own: Push,
+  turn: Turn,
+  start: WorkingTree,
+  context: Context,
+): Promise<Failing | 'unknown' | undefined> {
   const base = own.sent[0]?.published
   const tree = base?.conflicts.length === 0 ? base.files.tree : treeOf(own.repo, start)
   if (turn.failing?.tree === tree) return turn.failing
