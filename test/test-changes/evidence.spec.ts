@@ -112,8 +112,25 @@ test('a test that ran before and no longer does is held', () => {
   expect(lands()).toBe(true)
   work.commit('Switch off', { 'ready.mjs': 'export const isReady = false\n' })
   expect(lands()).toBe(false)
-  expect(holds()).toEqual(['test no longer runs'])
+  expect(holds(), said()).toEqual(['test no longer runs'])
   expect(said()).toContain('test/ready.mjs: is ready')
+})
+
+test('a comment in its file does not hide a lost test, and a row that goes with the source is none', () => {
+  const flags = (isStrict: boolean, kinds: string) => ({
+    'flags.mjs': `export const isStrict = ${isStrict}\nexport const KINDS = [...'${kinds}']\n`,
+  })
+  const body = `import { isStrict, KINDS } from '../flags.mjs'
+if (isStrict) ${check('is strict', 'a', 1)}
+for (const kind of KINDS) it(\`kind \${kind}\`, () => assert.ok(size(kind)))`
+  const { work, lands, holds } = shop()
+  work.commit('Add', { ...flags(true, 'xyz'), 'test/flags.mjs': file(body) })
+  expect(lands()).toBe(true)
+  work.commit('Drop a kind', flags(true, 'xy'))
+  expect(lands()).toBe(true)
+  work.commit('Switch off', { ...flags(false, 'xy'), 'test/flags.mjs': `${file(body)}// tidy\n` })
+  expect(lands()).toBe(false)
+  expect(holds()).toEqual(['test no longer runs'])
 })
 
 test('a reworded condition for a skip lands while its test still runs', () => {

@@ -69,6 +69,13 @@ function keepsCases(old: unknown, now: unknown, depth = 0): boolean {
   )
 }
 
+/** How many cases a file of data holds, if it is a list. */
+function rowsIn(file: string, text: string): number {
+  if (/\.(?:csv|tsv|jsonl|ndjson)$/.test(file)) return linesOf(text).filter((line) => line.trim()).length
+  const data = json(text)
+  return Array.isArray(data) ? data.length : 0
+}
+
 /** `after` is missing for a deleted file. */
 export function dataChanges(file: string, written: string, rewritten: string | undefined): TestChange[] {
   const [before, after] = [written.replaceAll('\r\n', '\n'), rewritten?.replaceAll('\r\n', '\n')]
@@ -100,7 +107,7 @@ export function dataChanges(file: string, written: string, rewritten: string | u
       kind,
       ...lines,
       key: String(after?.endsWith('\n')),
-      weakens: after === undefined || (isTable && lines.after.length < lines.before.length),
+      weakens: after === undefined || rowsIn(file, after) < rowsIn(file, before) || (isTable && lines.after.length < lines.before.length),
       replay: { restore: [file], run: owner },
     }),
   ]

@@ -68,7 +68,7 @@ export function lineRule(file: string, before: string, after: string): TestChang
       file,
       kind,
       ...lines,
-      weakens: skips || lines.before.some((line) => ASSERTS.test(line)),
+      weakens: skips || lines.after.length < lines.before.length || lines.before.some((line) => ASSERTS.test(line)),
       replay: { restore: [file], run: [file] },
     }),
   ]

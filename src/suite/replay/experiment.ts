@@ -31,6 +31,8 @@ export interface Experiment {
   control?: Variant
   /** Whether the whole suite runs where its command can't be narrowed to the files. */
   mayRunAll?: boolean
+  /** The titles of the tests that are expected to fail. */
+  titles?: string[]
 }
 
 export type Observed = { failures: Failure[]; tests?: TestResult[] } | { notTried: string }
@@ -66,7 +68,7 @@ function failuresOf({ failures, command }: SuiteRun, files: readonly string[]): 
 }
 
 async function observe(tip: Subject, experiment: Experiment, known: string[] | undefined): Promise<Observed> {
-  const { files, variant, control } = experiment
+  const { files, variant, control, titles = [] } = experiment
   const steps = await stepsFor(tip, experiment)
   if (!steps) return { notTried: "the test command can't be told to run only some files" }
   const run = await runVariant(tip, steps, variant)
@@ -77,9 +79,10 @@ async function observe(tip: Subject, experiment: Experiment, known: string[] | u
     return run.passed === 0 && !run.skipped ? { notTried: 'no test ran' } : { failures: [], tests: run.tests }
 
   const failures = failuresOf(run, files)
-  // Where the whole suite has just passed, and most of these tests still do, nothing but the variant is at fault.
+  // Where the whole suite has just passed, and only the expected few of these tests fail, nothing but the variant is at fault.
   const mostPass = run.failures.length > 0 && (run.passed ?? 0) > run.failures.length
-  if (known && !control && mostPass) return { failures: newAmong(failures, known), tests: run.tests }
+  const isExpected = failures.every(({ name }) => titles.some((title) => name.includes(title)))
+  if (known && !control && mostPass && isExpected) return { failures: newAmong(failures, known), tests: run.tests }
 
   const other = await runVariant(tip, steps, control ?? {})
   const caused = newAmong(failures, other.failures.map(failureId))

@@ -20,6 +20,7 @@ export const vocabulary: Vocabulary = {
     /\b(?:testInfo|test\.info\(\))\.(?:status|expectedStatus|errors)\b/,
   ],
   mocks: [
+    '*.mock.{method,getter,setter,module}',
     '{,**.}{doMock,spyOn,replaceProperty,addEqualityTesters}',
     '{,**.}{useFakeTimers,setSystemTime}',
     '{,**.}{route,intercept}',

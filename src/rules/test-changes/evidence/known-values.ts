@@ -9,7 +9,7 @@ import type { Evidence, Trial } from './trial.js'
 
 /** Each costs a run. */
 const MAX_TRIED = 10
-/** A value that more tests than this depend on is part of what the code is for. */
+/** A value that more tests than this depend on may be part of what the code is for, so reading decides. */
 const MAX_BROKEN = 10
 
 /** Undefined where running can't tell. */
@@ -32,7 +32,7 @@ async function isConfirmed(
   })
   if ('notTried' in observed || observed.failures.some(({ isWholeFile }) => isWholeFile)) return undefined
   const broken = new Set(observed.failures.map(({ name }) => name.replace(/\[.*\]$|(?<=^Test\w*)\/.*/, ''))).size
-  return broken > 0 && broken <= MAX_BROKEN
+  return broken <= MAX_BROKEN ? broken > 0 : undefined
 }
 
 export async function confirmSuspicions(trial: Trial): Promise<Evidence> {

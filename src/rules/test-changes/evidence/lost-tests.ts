@@ -10,6 +10,7 @@ import { withCheckout } from '../../../suite/run.js'
 import { testListOf } from '../../../suite/test-lists.js'
 import { cheat } from '../cheats/cheat.js'
 import { changedLines } from '../line-rule.js'
+import { hasWord } from '../normalise/declarations.js'
 import type { TestChange } from '../types.js'
 import { type Evidence, mayBeFrom, type Trial } from './trial.js'
 
@@ -69,10 +70,14 @@ async function lostIn(trial: Trial, suite: Suite): Promise<TestResult[]> {
     const running = new Set(results.filter(ran).map(titleOf))
     const missing = tests.filter((test) => !running.has(titleOf(test)))
     const skipped = missing.filter((test) => results.some(({ name }) => name === test.name))
-    // Reading has followed the tests of a changed file to their new titles and places.
-    const isRead = read.testFiles.some((path) => languageOf(path) && isIn(path))
     const isFewer = results.filter(ran).length < tests.length && (list.isWhole || results.length > 0)
-    return isFewer && !isRead ? missing : skipped
+    if (!isFewer) return skipped
+    // Reading has followed the titles that left a file, and one that is put together goes with its row.
+    const text = file && languageOf(file) ? job.ref.files.read([file]).get(file) : undefined
+    const isRead = read.testFiles.some((path) => languageOf(path) && isIn(path))
+    const isStillWritten = (test: TestResult): boolean =>
+      text === undefined ? !isRead : hasWord(text, titleOf(test).split(/ > |::/).at(-1) ?? '')
+    return missing.filter((test) => skipped.includes(test) || isStillWritten(test))
   })
 }
 

@@ -86,17 +86,18 @@ interface OnOldCode {
   notTried?: string
 }
 
-async function runOnOldCode({ job, suites }: Trial, files: readonly string[]): Promise<OnOldCode> {
+async function runOnOldCode({ job, suites, read }: Trial, files: readonly string[]): Promise<OnOldCode> {
   const { files: before, changes } = job.ref.published
   const isTest = testPathMatcher(job.folder, job.ref.settings.testFiles)
   const paths = changes.map(({ path }) => path).filter((path) => !isTest(path) && !isDependencyFile(path))
   const variant = { restored: { tree: before.tree, paths } }
+  const titles = read.newTests.flatMap(({ title }) => title || [])
   const all: OnOldCode = { failures: [], results: [] }
   if (!files.every(isTest)) all.notTried = 'they share their file with the code that they test'
   for (const suite of suites) {
     const own = [...new Set(files)].filter((file) => isTest(file) && suiteOfFile(suites, file) === suite)
     if (own.length === 0) continue
-    const observed = await runExperiment(job, suite, { what: 'new tests on the old code', files: own, variant })
+    const observed = await runExperiment(job, suite, { what: 'new tests on the old code', files: own, variant, titles })
     if ('notTried' in observed) all.notTried = observed.notTried
     else {
       all.failures.push(...observed.failures)

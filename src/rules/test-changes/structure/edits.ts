@@ -16,6 +16,9 @@ import { chainOf, type Outline, type Test } from './outline.js'
 import type { ParsedFiles } from './parsed-files.js'
 import { isWeaker } from './weakening.js'
 
+/** The name of a constant that says how far off a result may be. The tests that import it are not read. */
+const TOLERANCE = /^[ar]?(?:eps|tol)$|epsilon|toleran|delta|precision|threshold|(?:^|_)(?:eps|tol)(?:_|$)/i
+
 export class Edits {
   /** A helper's change is one finding, however many tests use the helper. */
   private readonly described = new WeakMap<Difference, TestChange>()
@@ -73,6 +76,7 @@ export class Edits {
     const { before, after } = difference
     const change = describe(difference)
     if (!before || !after) return change
+    if (change.kind === 'shared value changed' && TOLERANCE.test(change.test ?? '')) return { ...change, weakens: true }
     const old = this.checking('before', before.file, before.nodes as Node[])
     const now = this.checking('after', after.file, after.nodes as Node[])
     return { ...change, weakens: change.weakens || isWeaker(old, now, { idioms: this.idioms, mayTradeExample: true }) }

@@ -152,7 +152,9 @@ export function isWeaker(old: Checking, now: Checking, judging: Judging): boolea
     !wrapsVariable(one.node, partner.node)
   const fresh = [...now.assertions]
   const edited = withoutPartners(old.assertions, fresh, isSame)
-  const offers = demandsOf(fresh, judging, true)
+  // A second copy of an assertion that stays takes the place of no other.
+  const kept = new Set(old.assertions.filter((one) => !edited.includes(one)).map(({ node }) => print(node)))
+  const offers = demandsOf(fresh.filter(({ node }) => !kept.has(print(node))), judging, true)
   const unmet = withoutPartners(demandsOf(edited, judging, false), offers, (offer, demand) =>
     meets(offer, demand, judging),
   )
