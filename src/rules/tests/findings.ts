@@ -32,7 +32,9 @@ export function failedCount({ failed = 0, failures }: SuiteRun): number {
   return Math.max(failed, failures.length)
 }
 
-export function ranNoTests({ passed, failures, output }: SuiteRun): boolean {
+export function ranNoTests({ passed, failures, output, tests }: SuiteRun): boolean {
+  // The list also has the files that were left out because they passed before.
+  if (tests?.some(({ outcome }) => outcome === 'passed')) return false
   return failures.length === 0 && (passed === 0 || (passed === undefined && foundNoTests(output)))
 }
 
