@@ -107,7 +107,10 @@ export function dataChanges(file: string, written: string, rewritten: string | u
       kind,
       ...lines,
       key: String(after?.endsWith('\n')),
-      weakens: after === undefined || rowsIn(file, after) < rowsIn(file, before) || (isTable && lines.after.length < lines.before.length),
+      weakens:
+        after === undefined ||
+        rowsIn(file, after) < rowsIn(file, before) ||
+        (isTable && lines.after.length < lines.before.length),
       replay: { restore: [file], run: owner },
     }),
   ]

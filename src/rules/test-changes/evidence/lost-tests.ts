@@ -76,7 +76,14 @@ async function lostIn(trial: Trial, suite: Suite): Promise<TestResult[]> {
     const text = file && languageOf(file) ? job.ref.files.read([file]).get(file) : undefined
     const isRead = read.testFiles.some((path) => languageOf(path) && isIn(path))
     const isStillWritten = (test: TestResult): boolean =>
-      text === undefined ? !isRead : hasWord(text, titleOf(test).split(/ > |::/).at(-1) ?? '')
+      text === undefined
+        ? !isRead
+        : hasWord(
+            text,
+            titleOf(test)
+              .split(/ > |::/)
+              .at(-1) ?? '',
+          )
     return missing.filter((test) => skipped.includes(test) || isStillWritten(test))
   })
 }

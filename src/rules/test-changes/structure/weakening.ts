@@ -6,6 +6,7 @@ import { collect, contains, type Node, pathOf, print } from '../../../project/sy
 import { branchOf, lastName } from '../cheats/trees.js'
 import { implies } from '../normalise/implication.js'
 import { respelled } from '../normalise/spellings.js'
+import { isWritten } from '../normalise/trees.js'
 import { withParts } from '../normalise/whole-values.js'
 import { type Assertion, type Checking, isData, spelling, wholeValueOf } from './assertions.js'
 
@@ -152,9 +153,18 @@ export function isWeaker(old: Checking, now: Checking, judging: Judging): boolea
     !wrapsVariable(one.node, partner.node)
   const fresh = [...now.assertions]
   const edited = withoutPartners(old.assertions, fresh, isSame)
-  // A second copy of an assertion that stays takes the place of no other.
-  const kept = new Set(old.assertions.filter((one) => !edited.includes(one)).map(({ node }) => print(node)))
-  const offers = demandsOf(fresh.filter(({ node }) => !kept.has(print(node))), judging, true)
+  // A second copy of an assertion that stays takes the place of no other, unless its variables have new values.
+  const isRefilled = ({ binding }: Node): boolean => !!binding && isWritten(binding)
+  const kept = new Set(
+    old.assertions
+      .filter((one) => !edited.includes(one) && !contains(one.node, isRefilled))
+      .map(({ node }) => print(node)),
+  )
+  const offers = demandsOf(
+    fresh.filter(({ node }) => !kept.has(print(node))),
+    judging,
+    true,
+  )
   const unmet = withoutPartners(demandsOf(edited, judging, false), offers, (offer, demand) =>
     meets(offer, demand, judging),
   )
