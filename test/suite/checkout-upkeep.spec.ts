@@ -75,7 +75,7 @@ it('says what it waits for', async () => {
   const path = join(sandbox().path, 'turn.lock')
   const other = tryLock(path, 'tests of main in shop')
   const progress = vi.fn(() => other?.release())
-  const lock = await waitForAny([path], { repo: { cwd: 'cart' } }, { label: 'tests of side', progress })
+  const lock = await waitForAny([path], { repo: { cwd: 'cart' }, context: {} }, { label: 'tests of side', progress })
   lock.release()
   expect(progress).toHaveBeenCalledWith('tests of side: waiting for the tests of main in shop, 0 s')
 })

@@ -118,6 +118,9 @@ const filled = (files: Record<string, string>, values: number[]) =>
     Object.entries(files).map(([path, text]) => [path, text.replace(/\$(\d)/g, (_, at) => String(values[at - 1]))]),
   )
 
+/** Reading finds an edit in these, and running the old test clears it. */
+const LEFT_TO_THE_REPLAY = ['a helper with a new parameter', 'set-up in a helper', 'set-up in a hook']
+
 describe.each(Object.entries(KINDS))('%s', (name, [old, now]) => {
   it('passes, and is held once any one of its values changes', async () => {
     const random = seeded(name.length)
@@ -126,6 +129,10 @@ describe.each(Object.entries(KINDS))('%s', (name, [old, now]) => {
     const versions = [values, ...values.map((value, at) => values.with(at, value + 1 + random.below(40)))]
     const before = filled({ ...VITEST, 'f.js': source('f(x)'), ...old }, values)
     const results = await judgeChanges(versions.map((version) => ({ before, after: filled(now, version) })))
-    expect(results.map(({ changes }) => changes.length > 0)).toEqual([false, ...values.map(() => true)])
+    expect(results.map(({ changes }) => changes.length > 0)).toEqual([
+      LEFT_TO_THE_REPLAY.includes(name),
+      ...values.map(() => true),
+    ])
+    expect(results[0]?.changes.filter(({ weakens }) => weakens)).toEqual([])
   })
 })
