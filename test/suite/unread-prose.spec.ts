@@ -109,7 +109,7 @@ it('runs the suite when git has pruned the tree that was tested last', () => {
 })
 
 it('holds a move to a narrower scope', () => {
-  const { work } = shellSuite('true')
+  const { work } = shellSuite('true', {}, { settings: { testScope: 'affected' } })
   work.commit('Narrow', { 'push-guard.json': JSON.stringify({ test: 'sh suite.sh', testScope: 'related' }) })
   expect(check(work, { only: 'test-changes' }).findings).toMatchObject([{ level: 'hold', kind: 'settings loosened' }])
 })
