@@ -86,7 +86,10 @@ test${mark}('never goes below zero', () => {
       (_, at) => `exports[\`receipt ${at + 1}\`] = \`${tick} order ${at + 1} is paid\`;\n`,
     ).join('\n'),
   })
-  const made = shellSuite('node --test test/*.mjs', files(180, '', '✔'), { hooks: true })
+  const made = shellSuite('node --test test/*.mjs', files(180, '', '✔'), {
+    hooks: true,
+    settings: { testChanges: 'block' },
+  })
   made.work.commit('Halve the discount', files(190, '.skip', '✓'))
   made.work.push()
   return made
