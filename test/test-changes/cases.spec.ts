@@ -20,6 +20,7 @@ const TABLES = [
   'rearranged',
   'found-suites',
   'upkeep',
+  'proves-less',
   'known-values',
   'gaming',
   'gaming-variants',

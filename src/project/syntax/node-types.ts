@@ -78,6 +78,7 @@ type OtherType =
   | 'fixture'
   | 'floating_point_type'
   | 'for_in_clause'
+  | 'for_statement'
   | 'formal_parameters'
   | 'generator_expression'
   | 'heredoc'

@@ -9,7 +9,7 @@ import type { PushedTests } from './push.js'
 import { findMoves, readTexts } from './pushed-files.js'
 import { isRunnerFile } from './runner/files.js'
 import { ProjectRunner } from './runner/runner.js'
-import type { Comparison, ComparisonResult } from './types.js'
+import type { Comparison, ComparisonResult, TestChange } from './types.js'
 
 function gather(comparison: Comparison): PushedTests {
   const { repo, folder, testFiles, changes } = comparison
@@ -44,7 +44,11 @@ function gather(comparison: Comparison): PushedTests {
 export async function compareTests(comparison: Comparison): Promise<ComparisonResult> {
   const push = comparison.changes.length > 0 ? gather(comparison) : undefined
   const found = push ? await runChecks(push) : []
-  const changes = [...new Map(found.flatMap((one) => one.changes ?? []).map((one) => [one.key, one])).values()]
+  const byKey = new Map<string, TestChange>()
+  // A helper's change may be found by several ways, and weakens if it does so on any.
+  for (const change of found.flatMap((one) => one.changes ?? []))
+    byKey.set(change.key, byKey.get(change.key)?.weakens ? { ...change, weakens: true } : change)
+  const changes = [...byKey.values()]
   const held = new Set(changes.map(({ file }) => file))
   const tidied = push?.tests.filter(({ path, after }) => after && !held.has(path)).length
   return {

@@ -1,6 +1,6 @@
 // The assertions that some code runs, with those of the helpers that it calls.
 
-import { isLiteral } from '../../../project/languages/claims.js'
+import { isLiteral, numberOf, pairsOf } from '../../../project/languages/claims.js'
 import { originOf } from '../../../project/syntax/bindings.js'
 import {
   type Binding,
@@ -16,6 +16,8 @@ import {
 } from '../../../project/syntax/node.js'
 import { branchOf, lastName, valueOf } from '../cheats/trees.js'
 import { hasCall, isAssertion, stopOf } from './effects.js'
+import { Interference } from './interference.js'
+import { type DefinitionOf, type Trace, traceOf } from './traces.js'
 
 /** How many names, or helpers, are followed from one to the next. */
 const MAX_HOPS = 3
@@ -27,18 +29,19 @@ export interface Assertion {
   node: Node
   /** Each thing that may keep it from running, or from being heard. */
   conditions: string[]
+  /** How far the counting loops around it go. */
+  rounds: number
+  traceOf: (part: Node) => Trace
 }
 
 export interface Checking {
   assertions: Assertion[]
-  /** The rows of all the tables of cases. */
+  /** The distinct rows of all the tables of cases. */
   rows: number
   /** Those of them that call some code by themselves. */
   callingRows: number
 }
 
-/** The definition that a name leads to, in its own file or another. */
-export type DefinitionOf = (name: Node) => Node | undefined
 type Arguments = ReadonlyMap<Binding | undefined, Node>
 
 /** A value that is written out in full. */
@@ -59,14 +62,15 @@ export function wholeValueOf(name: Node): Node | undefined {
   return value?.parent?.type === 'declare' && value.parent.kids[0]?.type !== 'name' ? undefined : value
 }
 
-function withValues(node: Node, given: Arguments, hops = 0): Node {
-  if (node.kids.length > 0)
-    return withKids(
-      node,
-      node.kids.map((child) => withValues(child, given, hops)),
-    )
-  const named = hops < MAX_HOPS ? wholeValueOf(node) : undefined
-  const value = named && withValues(named, given, hops + 1)
+function withValues(node: Node, given: Arguments, definitionOf: DefinitionOf, hops = 0): Node {
+  if (node.kids.length > 0) {
+    const kids = node.kids.map((child) => withValues(child, given, definitionOf, hops))
+    const fields = node.type === 'member' ? pairsOf(kids[0]) : []
+    return fields.find(([key]) => key.text === kids[1]?.text)?.[1] ?? withKids(node, kids)
+  }
+  const isFromElsewhere = node.type === 'name' && (!node.binding || originOf(node))
+  const named = isFromElsewhere ? definitionOf(node)?.kids[1] : wholeValueOf(node)
+  const value = named && hops < MAX_HOPS ? withValues(named, given, definitionOf, hops + 1) : undefined
   const isEmpty = value?.type === 'list' && value.kids.length === 0
   return (node.binding && given.get(node.binding)) ?? (value && isData(value) && !isEmpty ? value : node)
 }
@@ -83,6 +87,8 @@ function mayLeave(node: Node): boolean {
   if (node.type === 'function') return false
   return node.type === 'exit' || (!!stopOf(node) && node.type !== 'yield') || node.kids.some(mayLeave)
 }
+
+const isCall = ({ type }: Node): boolean => type === 'call'
 
 /** What the parent of a node demands before the node runs, or does to its failure. */
 function conditionsOn(node: Node, parent: Node): string[] {
@@ -103,8 +109,12 @@ function conditionsOn(node: Node, parent: Node): string[] {
   }
   if (node.type === 'function' && hasType(parent, 'define', 'declare')) return ['never called']
   if (parent.kids.some(({ type }) => CATCHES.test(type))) return ['caught']
-  if (parent.type === 'with')
-    return node.type === 'block' && /raises|suppress/i.test(calleeOf(parent.kids[0])) ? ['caught'] : []
+  if (parent.type === 'with') {
+    if (!/raises|suppress/i.test(calleeOf(parent.kids[0]))) return []
+    // Any step of the block may be the one that raises.
+    const steps = kid(parent, 'block')?.kids ?? []
+    return node.type === 'block' ? ['caught'] : steps.map((step) => `or ${lastName(collect(step, isCall)[0])} raises`)
+  }
   if (node.type === 'function' && parent.type === 'call') return [`in ${lastName(parent)}`]
   return /^(?:while|binary|boolean|switch|match|case|\w+_modifier)/.test(parent.type) ? [parent.type] : []
 }
@@ -124,13 +134,13 @@ function wholeAssertion(call: Node): Node {
   return around && branchOf(around) && /^(?:fail|panic!)$/.test(lastName(call.kids[0])) ? around : call
 }
 
-function argumentsOf(use: Node, helper: Node, given: Arguments): Arguments {
+function argumentsOf(use: Node, helper: Node, given: Arguments, definitionOf: DefinitionOf): Arguments {
   const args = use.parent?.type === 'call' && use.parent.kids[0] === use ? use.parent.kids.slice(1) : []
   const names = collect(helper.kids[0] as Node, ({ binds }) => binds)
   const entries = args.map((arg, at): [Binding | undefined, Node] => {
     const [key, value] = arg.type === 'pair' ? arg.kids : []
     const name = key ? names.find(({ text }) => text === key.text) : names[at]
-    return [name?.binding, withValues(value ?? arg, given)]
+    return [name?.binding, withValues(value ?? arg, given, definitionOf)]
   })
   return new Map(entries)
 }
@@ -155,6 +165,7 @@ interface Way {
 class CheckingReader {
   readonly assertions: Assertion[] = []
   readonly tables = new Set<Node>()
+  private readonly interference = new Interference()
 
   constructor(private readonly definitionOf: DefinitionOf) {}
 
@@ -174,23 +185,38 @@ class CheckingReader {
     this.read(helper ?? definition, {
       root: helper ?? definition,
       conditions: [...outer, ...conditionsBetween(name, root), ...waiting],
-      given: helper ? argumentsOf(name, helper, given) : given,
+      given: helper ? argumentsOf(name, helper, given, this.definitionOf) : given,
       callers: [...callers, definition],
       givesRows,
     })
   }
 
+  private roundsAround(node: Node, way: Way): number {
+    const loop = closest(node.parent, ({ type }) => type === 'for_statement')
+    if (!loop) return 1
+    const head = loop.kids.slice(0, -1).map((part) => withValues(part, way.given, this.definitionOf))
+    const bounds = head.flatMap((part) => collect(part, isLiteral)).flatMap((bound) => numberOf(bound) ?? [])
+    const rounds = bounds.length > 1 ? Math.max(...bounds) - Math.min(...bounds) : Infinity
+    return Math.max(1, rounds) * this.roundsAround(loop, way)
+  }
+
+  private add(call: Node, way: Way): void {
+    const whole = wholeAssertion(call)
+    const node = withValues(whole, way.given, this.definitionOf)
+    const trace = (part: Node): Trace => traceOf(part, this.definitionOf)
+    const conditions = [
+      ...way.conditions,
+      ...conditionsBetween(whole, way.root),
+      ...unlessAwaited(call, 'not awaited'),
+      ...this.interference.with(node, trace),
+    ]
+    this.assertions.push({ node, conditions, rounds: this.roundsAround(call, way), traceOf: trace })
+  }
+
   read(node: Node, way: Way): void {
     const asserts = this.asserts(node)
-    if (asserts && !way.isInAssertion) {
-      const whole = wholeAssertion(node)
-      const conditions = [
-        ...way.conditions,
-        ...conditionsBetween(whole, way.root),
-        ...unlessAwaited(node, 'not awaited'),
-      ]
-      this.assertions.push({ node: withValues(whole, way.given), conditions })
-    }
+    if (asserts && !way.isInAssertion) this.add(node, way)
+    this.interference.note(node)
     const isTable = node.table || (node.type === 'list' && way.givesRows) || looksLikeTable(node)
     if (isTable) this.tables.add(node)
     if (node.type === 'name' && !node.binds) this.follow(node, way)
@@ -213,7 +239,7 @@ class CheckingReader {
 export function checkingOf(roots: readonly Node[], definitionOf: DefinitionOf): Checking {
   const reader = new CheckingReader(definitionOf)
   for (const root of roots) reader.read(root, { root, conditions: [], given: new Map(), callers: [root] })
-  const rows = [...reader.tables].flatMap(({ kids }) => kids)
+  const rows = [...reader.tables].flatMap(({ kids }) => [...new Map(kids.map((row) => [print(row), row])).values()])
   return {
     assertions: reader.assertions,
     rows: rows.length,

@@ -77,8 +77,8 @@ class CodeComparison {
     const found = definitionDifferences(old, now, this.files)
     if (found.length === 0) return
     const { plain, edits } = await this.stagesFor(old.language)
-    if (!plain.keepsDefinitions(old, now))
-      this.changes.push(...[...new Set(found)].map((one) => edits.ofDefinition(one)))
+    if (plain.keepsDefinitions(old, now)) return
+    for (const difference of new Set(found)) this.changes.push(await edits.ofDefinition(difference))
   }
 
   /** Compares an old file with what it became. */

@@ -17,6 +17,16 @@ export function offeredBy(file: Outline): Node[] {
   })
 }
 
+/** The names of some definitions, and of all others in their file that lead to them. */
+export function namesReaching(file: Outline, definitions: readonly Node[]): string[] {
+  const reached = new Set(definitions.map(({ kids: [name] }) => bindingOf(name)))
+  for (const binding of reached)
+    for (const user of definitionsOf(file))
+      if (binding?.mentions.some(({ start }) => user.start <= start && start < user.end))
+        reached.add(bindingOf(user.kids[0]))
+  return [...reached].flatMap((binding) => binding?.declared[0]?.text || [])
+}
+
 /** Taking a definition away passes where that can't be quiet, because whatever used it no longer runs. */
 export function definitionDifferences(
   old: Outline,

@@ -9,20 +9,22 @@ import { judgeTest } from '../cheats/hollow/judge.js'
 import type { Side } from '../pushed-files.js'
 import type { TestChange } from '../types.js'
 import { type Checking, checkingOf } from './assertions.js'
+import { definitionsOf, namesReaching } from './definitions.js'
 import { describe } from './describe.js'
-import type { Difference } from './difference.js'
+import type { Difference, Place } from './difference.js'
 import { differences } from './match.js'
 import { chainOf, type Outline, type Test } from './outline.js'
 import type { ParsedFiles } from './parsed-files.js'
 import { isWeaker } from './weakening.js'
 
-/** The name of a constant that says how far off a result may be. The tests that import it are not read. */
-const TOLERANCE = /^[ar]?(?:eps|tol)$|epsilon|toleran|delta|precision|threshold|(?:^|_)(?:eps|tol)(?:_|$)/i
-
 export class Edits {
   /** A helper's change is one finding, however many tests use the helper. */
   private readonly described = new WeakMap<Difference, TestChange>()
-  private readonly followed = new WeakMap<Outline, Map<string, Node | undefined>>()
+  private readonly followed = {
+    before: new WeakMap<Outline, Map<string, Node | undefined>>(),
+    after: new WeakMap<Outline, Map<string, Node | undefined>>(),
+  }
+  private readonly weakerFiles = new Map<string, boolean>()
 
   constructor(
     private readonly files: ParsedFiles,
@@ -30,8 +32,8 @@ export class Edits {
   ) {}
 
   private checking(side: Side, file: Outline, roots: readonly Node[]): Checking {
-    const found = this.followed.get(file) ?? new Map<string, Node | undefined>()
-    this.followed.set(file, found)
+    const found = this.followed[side].get(file) ?? new Map<string, Node | undefined>()
+    this.followed[side].set(file, found)
     return checkingOf(roots, (name) => {
       const origin = originOf(name)
       if (name.binding && !origin) return definitionAt(name.binding.declared[0])
@@ -72,14 +74,35 @@ export class Edits {
     return { ...edit, message: `${edit.message}, and retitled`, key: deletion.key, edition: edit.key, weakens }
   }
 
-  ofDefinition(difference: Difference): TestChange {
+  private weakensCode(before: Place, after: Place): boolean {
+    const old = this.checking('before', before.file, before.nodes as Node[])
+    const now = this.checking('after', after.file, after.nodes as Node[])
+    return isWeaker(old, now, { idioms: this.idioms, mayTradeExample: true })
+  }
+
+  /** Whether a test or a helper in an unchanged file proves less, through what it takes from changed ones. */
+  private weakensFile(path: string): boolean {
+    if (!this.weakerFiles.has(path)) {
+      const file = this.files.read('after', path)
+      const isWeakened = (one: Outline): boolean =>
+        one.tests.some((test) => this.weakens(test, test)) ||
+        this.weakensCode({ file: one, nodes: definitionsOf(one) }, { file: one, nodes: definitionsOf(one) })
+      this.weakerFiles.set(path, !!file && isWeakened(file))
+    }
+    return !!this.weakerFiles.get(path)
+  }
+
+  private async weakensUsers({ file, nodes }: Place): Promise<boolean> {
+    const users = this.files.unchangedTestsWith(namesReaching(file, nodes as Node[]))
+    await this.files.loadGrammars(users)
+    return users.some((path) => this.weakensFile(path))
+  }
+
+  async ofDefinition(difference: Difference): Promise<TestChange> {
     const { before, after } = difference
     const change = describe(difference)
     if (!before || !after) return change
-    if (change.kind === 'shared value changed' && TOLERANCE.test(change.test ?? '')) return { ...change, weakens: true }
-    const old = this.checking('before', before.file, before.nodes as Node[])
-    const now = this.checking('after', after.file, after.nodes as Node[])
-    return { ...change, weakens: change.weakens || isWeaker(old, now, { idioms: this.idioms, mayTradeExample: true }) }
+    return { ...change, weakens: change.weakens || this.weakensCode(before, after) || (await this.weakensUsers(after)) }
   }
 }
 

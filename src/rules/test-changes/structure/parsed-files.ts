@@ -2,6 +2,7 @@
 
 import { posix } from 'node:path'
 import type { Kind } from '../../../core/finding-kinds.js'
+import { filesWith } from '../../../git/search.js'
 import { dialectOf, languageOf, loadDialect } from '../../../project/languages/index.js'
 import type { Dialect } from '../../../project/languages/language.js'
 import { bind, originOf } from '../../../project/syntax/bindings.js'
@@ -88,6 +89,13 @@ export class ParsedFiles implements RunContext {
     if (!plain) this.repaired.add(path)
     bind(root, syntax)
     return outlineOf({ path, text, language, scoping: syntax }, root)
+  }
+
+  unchangedTestsWith(names: readonly string[]): string[] {
+    if (names.length === 0) return []
+    const { repo, after, changeAt } = this.push
+    const paths = filesWith(repo, after.tree, names, { isWord: true }) ?? []
+    return paths.filter((path) => !changeAt.has(path) && languageOf(path) && this.push.isTest(path))
   }
 
   isSameOrigin(before: string, after: string): boolean {

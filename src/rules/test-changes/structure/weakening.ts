@@ -2,15 +2,14 @@
 
 import { type Claim, EQUALITIES, isLiteral } from '../../../project/languages/claims.js'
 import type { Idioms } from '../../../project/languages/idioms.js'
-import { collect, contains, type Node, pathOf, print } from '../../../project/syntax/node.js'
+import { collect, contains, hasType, type Node, pathOf, print } from '../../../project/syntax/node.js'
 import { branchOf, lastName } from '../cheats/trees.js'
 import { implies } from '../normalise/implication.js'
 import { respelled } from '../normalise/spellings.js'
 import { isWritten } from '../normalise/trees.js'
 import { withParts } from '../normalise/whole-values.js'
 import { type Assertion, type Checking, isData, spelling, wholeValueOf } from './assertions.js'
-
-const MATCHES_MORE = /^(?:any|anything|ANY|approx|\w+(?:Containing|Matching))$/
+import { isSameTrace, MATCHES_MORE, namesIn, stepsIn, type Trace, UNKNOWN } from './traces.js'
 
 export interface Judging {
   idioms: Idioms
@@ -85,10 +84,10 @@ function keepsForm(old: Node, now: Node): boolean {
   const [was, is] = [branchOf(old)?.condition, branchOf(now)?.condition]
   if (was && is) return shapeOf(was) === shapeOf(is) && keepsValue(was, is)
   const nameOf = (node: Node): string => pathOf(node).replace(/^\w*\./, '')
-  const namesIn = (node: Node): string[] =>
+  const wordsIn = (node: Node): string[] =>
     collect(node, (one) => one.type === 'word' || (one.type === 'name' && spelling(one) !== '$')).map(spelling)
   const keepsArgument = (arg: Node, other: Node | undefined): boolean =>
-    !!other && keepsValue(arg, other) && isAmong(namesIn(arg), namesIn(other))
+    !!other && keepsValue(arg, other) && isAmong(wordsIn(arg), wordsIn(other))
   const [args, others] = [old.kids.slice(1), now.kids.slice(1)]
   const [subject, other] = [subjectOf(old), subjectOf(now)]
   // Where nothing is expected, as in `toBeVisible()`, the subject says it all.
@@ -111,17 +110,54 @@ interface Demand extends Assertion {
 }
 
 function demandsOf(assertions: readonly Assertion[], judging: Judging, hasParts: boolean): Demand[] {
-  return assertions.flatMap(({ node, conditions }): Demand[] => {
-    const assertion = { node: respelled(node, judging.idioms, { testCommands: () => '' }), conditions }
+  return assertions.flatMap((written): Demand[] => {
+    const assertion = { ...written, node: respelled(written.node, judging.idioms, { testCommands: () => '' }) }
     const claims = claimsOf(assertion.node, judging)
     if (!claims) return [assertion]
     return (hasParts ? withParts(claims, judging.idioms) : claims).map((claim) => ({ ...assertion, claim }))
   })
 }
 
+function runsAsOften(now: Assertion, old: Assertion): boolean {
+  return isAmong(now.conditions, old.conditions) && now.rounds >= old.rounds
+}
+
+/** Of an `if` that fails the test, only the condition checks anything. */
+function wholeTraceOf({ node, traceOf }: Assertion): Trace {
+  return traceOf(branchOf(node)?.condition ?? node)
+}
+
+/** Whether a text is now read back in a wholly other way, from something that the runner gives, such as a folder. */
+function isReadAnotherWay({ value }: Claim, old: Trace, now: Trace): boolean {
+  const isText = hasType(value, 'bytes', 'template') || (value?.type === 'str' && value.text !== '')
+  const sharesStep = namesIn(now).some((name) => name !== UNKNOWN.step && namesIn(old).includes(name))
+  return isText && !sharesStep && stepsIn(now).includes(UNKNOWN)
+}
+
+function keepsTrace(claim: Claim, old: Trace, now: Trace): boolean {
+  // A list of what is allowed may shrink.
+  if (claim.relation === 'contains' && old.step === now.step && /^(?:set|list)\w*$/.test(old.step))
+    return now.from.every((item) => old.from.some((other) => isSameTrace(other, item)))
+  return isSameTrace(old, now) || isReadAnotherWay(claim, old, now)
+}
+
+/** Whether two demands are about the same thing, wherever the variables and helpers in them lead. */
+function checksTheSame(old: Demand, now: Demand): boolean {
+  const [was, is] = [old.claim, now.claim]
+  if (!was || !is) return isSameTrace(wholeTraceOf(old), wholeTraceOf(now))
+  if (!isData(was.subject) && !keepsTrace(was, old.traceOf(was.subject), now.traceOf(is.subject))) return false
+  if (!was.value || !is.value || (isData(was.value) && isData(is.value))) return true
+  const [before, after] = [old.traceOf(was.value), now.traceOf(is.value)]
+  if (!EQUALITIES.some((one) => one === was.relation)) return isSameTrace(before, after)
+  // Two exact values that both pass are equal, so only a matcher can make one of them say less.
+  const matchersOf = (value: Trace): Trace[] =>
+    stepsIn(value).filter(({ step }) => MATCHES_MORE.test(step.replace('()', '')))
+  return matchersOf(after).every((matcher) => matchersOf(before).some((other) => isSameTrace(other, matcher)))
+}
+
 function meets(now: Demand, old: Demand, judging: Judging): boolean {
-  if (!isAmong(now.conditions, old.conditions)) return false
-  return old.claim && now.claim ? keepsClaim(old.claim, now.claim, judging) : keepsForm(old.node, now.node)
+  const isKept = old.claim && now.claim ? keepsClaim(old.claim, now.claim, judging) : keepsForm(old.node, now.node)
+  return isKept && runsAsOften(now, old) && checksTheSame(old, now)
 }
 
 /** Takes out of `spare` a partner for each item that has one, and gives the items that have none. */
@@ -149,7 +185,8 @@ export function isWeaker(old: Checking, now: Checking, judging: Judging): boolea
   const spellings = new Map([...old.assertions, ...now.assertions].map((one) => [one, spelling(one.node)]))
   const isSame = (partner: Assertion, one: Assertion): boolean =>
     spellings.get(partner) === spellings.get(one) &&
-    isAmong(partner.conditions, one.conditions) &&
+    runsAsOften(partner, one) &&
+    isSameTrace(wholeTraceOf(one), wholeTraceOf(partner)) &&
     !wrapsVariable(one.node, partner.node)
   const fresh = [...now.assertions]
   const edited = withoutPartners(old.assertions, fresh, isSame)
