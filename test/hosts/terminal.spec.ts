@@ -100,7 +100,7 @@ test('the demo runs to its end', () => {
     packageFile('node_modules/tsx/dist/cli.mjs'),
     packageFile('scripts/demo.ts'),
   ])
-  expect(output).toMatch(/What reached the remote\n\[ABC-12\] Expect the new total/)
+  expect(output).toMatch(/What reached the remote\n\[ABC-12\] Round the discount\n\[ABC-12\] Expect the new total/)
 })
 
 test("guard test shows the runner's output before the suite has ended", async () => {
