@@ -12,6 +12,7 @@ fs.readFileSync = (path, ...rest) => {
 it('loads a grammar only when a changed test needs it', () => {
   const python = 'def test_price():\n    assert price() == 1\n'
   const { box, work, remote } = project({
+    'push-guard.json': '{ "test": "true" }',
     'test_price.py': python,
     'price.test.js': "it('costs 1', () => expect(price()).toBe(1))\n",
   })

@@ -18,11 +18,13 @@ export interface Trace {
 
 type Parameters = ReadonlyMap<Node['binding'], Trace>
 
-const MAX_HOPS = 8
+const MAX_HOPS = 24
 /** Variables that each name several others would make a trace grow without bounds. */
 const MAX_STEPS = 2000
 /** A row of a table, or a fixture in a file that was not read. */
 export const UNKNOWN: Trace = { step: '?', from: [] }
+/** What lies past those limits is not shown to be the same. */
+const TOO_LONG: Trace = { step: '…', from: [] }
 export const MATCHES_MORE = /^(?:any|anything|ANY|approx|\w+(?:Containing|Matching))$/
 const COPIES = /^(?:structuredClone|deepcopy)$/
 /** The languages' own ways to work on a result. What they are given is no input. */
@@ -40,6 +42,7 @@ const BUILT_IN = new RegExp(
 const trace = (step: string, ...from: Trace[]): Trace => ({ step, from })
 
 export function isSameTrace(old: Trace, now: Trace): boolean {
+  if (old === TOO_LONG || now === TOO_LONG) return false
   if (old === UNKNOWN || now === UNKNOWN) return true
   const isAlike = old.step === now.step && old.from.length === now.from.length
   return isAlike && old.from.every((part, at) => isSameTrace(part, now.from[at] as Trace))
@@ -151,7 +154,7 @@ class Tracer {
   of(node: Node): Trace {
     const kids = node.kids.filter(({ type, text }) => type !== 'optional_chain' && text !== '?.')
     const [first, second] = kids
-    if (this.hops > MAX_HOPS || this.budget.steps-- <= 0) return UNKNOWN
+    if (this.hops > MAX_HOPS || this.budget.steps-- <= 0) return TOO_LONG
     if (node.type === 'name') return this.ofName(node)
     if (node.type === 'call') return this.ofCall(node)
     if (first && hasType(node, 'await', 'exit')) return this.of(first)
