@@ -75,7 +75,8 @@ export function commandsIn(advice = '') {
 /** Runs a line of advice as an agent would: the gate has to let it through. */
 export async function follow(folder: Folder, line = '') {
   expect((await explain(folder, line)).findings.filter(({ level }) => level !== 'note')).toEqual([])
-  expect(sh(folder, line), line).toMatchObject({ status: 0 })
+  const { status, output } = sh(folder, line)
+  expect(status, `${line}\n${output}`).toBe(0)
 }
 
 /** The remote has these layers as they are here, and each stands on the one before it. */
