@@ -6,17 +6,24 @@ import { readCommits } from '../../git/commits.js'
 import { isAncestor } from '../../git/refs.js'
 import { pastTips } from '../../git/rewrites.js'
 import { excluding, identityOf } from '../../git/twins.js'
-import { branchRef, type Commit, type Oid } from '../../git/types.js'
+import { branchRef, type Commit, type Oid, type Repo } from '../../git/types.js'
 import { cherryPick, thenPublish } from '../../stacks/advice.js'
 import { layersBelow, type StackedLayer } from '../../stacks/read.js'
 import { localTip, publishedTip, publishedTrunk } from '../../stacks/tips.js'
 import type { Layer } from '../../stacks/types.js'
 import type { LayerPush, Move, Refusal } from './layer-push.js'
 
-/** An amendment keeps the author and the time, and at least the subject or the place. */
-function isVersionOf(one: Commit, other: Commit): boolean {
-  const isAlike = one.subject === other.subject || one.parents[0] === other.parents[0]
-  return one !== other && one.authored === other.authored && isAlike
+function shareAFile(repo: Repo, some: Commit[], others: Commit[]): boolean {
+  const pathsIn = (commits: Commit[]): string[] =>
+    [...touchedFiles(repo, commits).values()].flat().map(({ path }) => path)
+  const paths = new Set(pathsIn(some))
+  return paths.size > 0 && pathsIn(others).some((path) => paths.has(path))
+}
+
+/** An amendment keeps the author and the time, and either the subject, or the place and some file. */
+function isVersionOf(repo: Repo, one: Commit, other: Commit): boolean {
+  if (one === other || one.authored !== other.authored) return false
+  return one.subject === other.subject || (one.parents[0] === other.parents[0] && shareAFile(repo, [one], [other]))
 }
 
 /** The earlier versions of the commits that a layer has now. One that left the layer altogether may have been moved up. */
@@ -27,7 +34,7 @@ function earlierVersions(push: LayerPush, layer: Layer, tip: Oid, trunk: Oid): C
   const now = readCommits(repo, [tip, `^${trunk}`])
   const [ids, identities] = [new Set(now.map(({ id }) => id)), new Set(now.map(identityOf))]
   const lasting = ever.filter((commit) => identities.has(identityOf(commit)))
-  return ever.filter((old) => !ids.has(old.id) && lasting.some((commit) => isVersionOf(old, commit)))
+  return ever.filter((old) => !ids.has(old.id) && lasting.some((commit) => isVersionOf(repo, old, commit)))
 }
 
 export function replayedCommit(push: LayerPush, stacked: StackedLayer, move: Move, tip: Oid): Refusal | undefined {
@@ -41,12 +48,10 @@ export function replayedCommit(push: LayerPush, stacked: StackedLayer, move: Mov
   if (earlier.length === 0) return undefined
 
   const own = readCommits(repo, [tip, ...excluding([floor, trunk])], ['--no-merges'])
-  const pathsIn = (commits: Commit[]): string[] =>
-    [...touchedFiles(repo, commits).values()].flat().map(({ path }) => path)
   // A script can give two layers a commit with one subject in one second, but hardly to the same file.
   const replayed = own.filter((commit) => {
-    const paths = pathsIn(earlier.filter((old) => identityOf(old) === identityOf(commit)))
-    return paths.length > 0 && pathsIn([commit]).some((path) => paths.includes(path))
+    const twins = earlier.filter((old) => identityOf(old) === identityOf(commit))
+    return shareAFile(repo, twins, [commit])
   })
   if (replayed.length === 0) return undefined
   const kept = own.filter((commit) => !replayed.includes(commit))
