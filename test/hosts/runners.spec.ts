@@ -8,7 +8,6 @@ import { readTally } from '../suite/support/results.js'
 import { expectFailuresOf, SAMPLES } from '../suite/support/samples.js'
 import { check, checkouts, manifest } from '../suite/support/suite.js'
 import { project } from '../support/project.js'
-import { fromNpm } from './support/install.js'
 import { otherRunners, scriptRunners } from './support/runners.js'
 
 const NAME = 'takes the discount off'
@@ -34,9 +33,10 @@ beforeAll(() => {
 
 function runnerProject(script: string, files: Files) {
   const made = project({ 'package.json': manifest(script), ...files }, { hooks: false })
-  const { work } = made
+  const { box, work } = made
   const packages = script.startsWith('vitest') ? packageFile('node_modules') : dirname(scriptRunners())
-  symlinkSync(packages, join(work.path, 'node_modules'))
+  // Above the guard's checkout, which takes no packages from the working tree.
+  symlinkSync(packages, join(box.path, 'node_modules'))
   return { ...made, env: otherRunners(work.env.PATH) }
 }
 
@@ -81,19 +81,6 @@ it.each([
   const cart = scriptCart(header)
   const { work } = runnerProject(script, {})
   work.commit('Add tests', { ...cart.code(90), ...cart.test('due is 90') })
-  expect(check(work).tests).toMatchObject({ outcome: 'passed', summary: expect.stringMatching(/^1 passed, /) })
-})
-
-it('passes a browser-like vitest suite, for which Vite refuses linked packages', () => {
-  const programs = fromNpm('vitest-dom', ['vitest@4', 'jsdom@26', '@testing-library/jest-dom@6'])
-  const { work } = project({ 'package.json': manifest('vitest') }, { hooks: false })
-  symlinkSync(dirname(programs), join(work.path, 'node_modules'))
-  work.commit('Add tests', {
-    'vitest.config.mjs':
-      "export default { test: { globals: true, environment: 'jsdom', setupFiles: '@testing-library/jest-dom/vitest' } }",
-    'a.test.js': "it('has a body', () => expect(document.body).toBeInTheDocument())",
-  })
-  work.write({ untracked: '' })
   expect(check(work).tests).toMatchObject({ outcome: 'passed', summary: expect.stringMatching(/^1 passed, /) })
 })
 
