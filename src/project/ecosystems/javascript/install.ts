@@ -58,13 +58,20 @@ function copiedSources(checkout: CheckedOut, { manifests, packedFolders }: Layou
   return checkout.digestOf((path) => isPacked(path) || (readsSchemas && path.endsWith('.prisma')))
 }
 
+/** Yarn 2 and later run no script before an install, even where there is nothing to install. */
+function usesLaterYarn({ top, lock, manifests }: Layout): boolean {
+  const pinned = String(manifests.get(top)?.['packageManager'])
+  return /^yarn@(?!1\.)/.test(pinned) || /^__metadata:/m.test(lock?.text ?? '')
+}
+
 async function dependenciesAt(checkout: CheckedOut, layout: Layout): Promise<Dependencies> {
   const { top, lock, manifests, linkedFolders } = layout
   const line = await managerLine(checkout.root, top, lock ? 'frozen' : 'install')
   const scripts = installScripts(checkout, layout)
   const hasScripts = scripts.commands.length > 0
   const names = [...manifests.values()].flatMap(declaredIn).map(([name]) => name)
-  const needsInstall = manifests.size > 1 || names.some((name) => hasScripts || !OURS.includes(name))
+  const needsInstall =
+    manifests.size > 1 || usesLaterYarn(layout) || names.some((name) => hasScripts || !OURS.includes(name))
   const own = new Set([...manifests.values()].map(({ name }) => name))
   const fetchesNothing = !needsInstall || names.every((name) => own.has(name))
   const install: Dependencies['install'] = async (installer) =>
