@@ -29,7 +29,7 @@ export function importCommits({ work }: Project, commits: Written[]): void {
   work.git('reset', '-q', '--hard', BRANCH)
 }
 
-function publishOnMain(project: Project, files: Written[1]): void {
+export function publishOnMain(project: Project, files: Written[1]): void {
   importCommits(project, [[BRANCH, files]])
   project.work.git('branch', '-f', 'main', BRANCH)
   project.work.publish('main')

@@ -2,8 +2,8 @@
 
 import type { Files, Project } from '../sandbox/sandbox.js'
 import { MESSAGE } from './everyday.js'
-import { addGuard, BRANCH, sourceFile, suiteRuns, unhooked } from './projects.js'
-import { importCommits } from './scale.js'
+import { addGuard, sourceFile, suiteRuns, unhooked } from './projects.js'
+import { publishOnMain } from './scale.js'
 import { type Contender, ms, race, type Result, within } from './timing.js'
 import { afterFirstPush, FEW_RUNS } from './waiting.js'
 
@@ -42,8 +42,7 @@ function hugeProject(settings: object): Project {
   const files = Array.from({ length: FILES }, (_, n): [string, string] =>
     n < MANIFESTS ? [`parts/${n}/package.json`, `{"name":"part-${n}"}`] : [`parts/${n % MANIFESTS}/${n}.js`, ''],
   )
-  importCommits(project, [[BRANCH, files]])
-  project.work.publish()
+  publishOnMain(project, files)
   return afterFirstPush(addGuard(project))
 }
 

@@ -105,7 +105,8 @@ export function snapshot(repo: Repo, tree: Oid, known = new Map<string, Entry>()
     has: (path) => entries([path])[0]?.[1] !== false,
     list(folder = '') {
       const args = ['ls-tree', '-r', '-z', '--name-only', '--full-tree', tree, ...(folder ? ['--', folder] : [])]
-      const isInside = (path: string): boolean => path.startsWith(`${folder}/`) || path === folder
+      const prefix = `${folder}/`
+      const isInside = (path: string): boolean => path.startsWith(prefix) || path === folder
       const listing = listings.get(folder) ?? listings.get('')?.filter(isInside) ?? fields(git(repo, args), '\0')
       listings.set(folder, listing)
       return listing

@@ -10,6 +10,7 @@ import {
   otherProjects,
   suiteIn,
 } from '../../project/suites/projects.js'
+import { SCRIPT } from '../../project/runners/scripts.js'
 import { isWithin, type Suite } from '../../project/suites/suite.js'
 import { joinFolders } from '../../project/test-command/simple-commands.js'
 import { memoryOf } from '../../suite/memory.js'
@@ -24,7 +25,8 @@ function stillHolds({ repo, ref }: TestsJob, { tree, tested, untested }: Found):
   const mayMatter = ({ path, before, after }: FileChange): boolean =>
     isSignOfProject(path) ||
     path.endsWith('.sh') ||
-    untested.some((folder) => isWithin(folder, path)) ||
+    // An edit may put a test into Rust or a doctest into Python, but gives no package a test script.
+    (!(before && after && SCRIPT.test(path)) && untested.some((folder) => isWithin(folder, path))) ||
     ((!before || !after) && tested.some((folder) => isWithin(folder, path)))
   try {
     return tree === ref.files.tree || !changedFiles(repo, tree, ref.files.tree).some(mayMatter)
