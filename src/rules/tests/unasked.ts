@@ -3,6 +3,7 @@
 import type { Finding } from '../../core/report.js'
 import { changedFiles } from '../../git/changes.js'
 import type { FileChange, Oid } from '../../git/types.js'
+import { SCRIPT } from '../../project/runners/scripts.js'
 import {
   isManifestOfProject,
   isSignOfProject,
@@ -10,7 +11,6 @@ import {
   otherProjects,
   suiteIn,
 } from '../../project/suites/projects.js'
-import { SCRIPT } from '../../project/runners/scripts.js'
 import { isWithin, type Suite } from '../../project/suites/suite.js'
 import { joinFolders } from '../../project/test-command/simple-commands.js'
 import { memoryOf } from '../../suite/memory.js'
