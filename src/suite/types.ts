@@ -73,6 +73,11 @@ export interface Replayable {
   file: string
   test?: string
   /** What the replay puts back to its old version, and which old test files it then runs (none: the whole suite). */
-  replay: { restore: string[]; run: string[] }
+  replay: {
+    restore: string[]
+    run: string[]
+    /** The one test that the change can affect. */
+    test?: string | undefined
+  }
   failedTest?: (failure: Failure) => FailedTest
 }

@@ -72,6 +72,7 @@ export const go: Runner = {
   narrow: {
     reads: /\.go$/,
     select: (folders) => folders,
+    byName: (names) => [`-run=^(${names.join('|')})$`],
     byFolder: true,
     switches: [/^--?(?:race|short|cover)$/],
     handsOn: '-args',

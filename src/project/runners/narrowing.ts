@@ -38,8 +38,12 @@ function partsOf(words: readonly string[]): Parts | undefined {
   return { narrow, program: words.slice(0, call.argsAt), selectors: args.filter(isSelector), options }
 }
 
-/** The words that run only `files`. Undefined where the command can't be told to. */
-export function narrowedWords(words: readonly string[], files: readonly string[]): string[] | undefined {
+/** The words that run only `files`, and of those only the tests with `names`, if any. Undefined where the command can't be told to. */
+export function narrowedWords(
+  words: readonly string[],
+  files: readonly string[],
+  names?: readonly string[],
+): string[] | undefined {
   const parts = partsOf(words)
   if (!parts) return undefined
   const { narrow, program, selectors, options } = parts
@@ -47,7 +51,8 @@ export function narrowedWords(words: readonly string[], files: readonly string[]
   const isMissed = selectors.length > 0 && files.some((file) => !selectors.some((selector) => selects(selector, file)))
   if (isMissed) return undefined
   const paths = new Set(files.map((file) => `./${narrow.byFolder ? posix.dirname(file) : file}`))
-  return [...program, ...options, ...narrow.select([...paths])]
+  const filter = names ? narrow.byName?.(names) : []
+  return filter && [...program, ...options, ...filter, ...narrow.select([...paths])]
 }
 
 /** Whether output says that the runner runs none of the files that it was given. */

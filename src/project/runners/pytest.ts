@@ -85,5 +85,10 @@ export const pytest: Runner = {
       '--collect-only',
     ],
   },
-  narrow: { reads: /\.py$/, select: (files) => files, dropped: ['--snapshot-update', '--cov=*', '--cov-fail-under=*'] },
+  narrow: {
+    reads: /\.py$/,
+    select: (files) => files,
+    byName: (names) => ['-k', names.join(' or ')],
+    dropped: ['--snapshot-update', '--cov=*', '--cov-fail-under=*'],
+  },
 }

@@ -111,6 +111,8 @@ export interface Narrowing {
   reads: RegExp
   /** The arguments that select these files, each starting with `./`. */
   select(files: string[]): string[]
+  /** The arguments that select tests by the names of their functions. They may pick more. */
+  byName?(names: readonly string[]): string[]
   /** It is given a file's folder in its place. */
   byFolder?: boolean
   /** It takes the files as a filter, and names each one that it really runs. */

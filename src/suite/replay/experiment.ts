@@ -67,10 +67,13 @@ function failuresOf({ failures, command }: SuiteRun, files: readonly string[]): 
   }))
 }
 
-async function observe(tip: Subject, experiment: Experiment, known: string[] | undefined): Promise<Observed> {
+async function observeWith(
+  steps: PlannedCommand[],
+  tip: Subject,
+  experiment: Experiment,
+  known: string[] | undefined,
+): Promise<Observed> {
   const { files, variant, control, titles = [] } = experiment
-  const steps = await stepsFor(tip, experiment)
-  if (!steps) return { notTried: "the test command can't be told to run only some files" }
   const run = await runVariant(tip, steps, variant)
   if (typeof run.end === 'string') return { notTried: `${run.command} did not finish in time` }
   // A coverage gate fails on any part of a suite, and says nothing about these tests.
@@ -91,6 +94,17 @@ async function observe(tip: Subject, experiment: Experiment, known: string[] | u
   return isUsable && (caused.length > 0 || isExcused)
     ? { failures: caused, tests: run.tests }
     : { notTried: 'these files fail by themselves, with the change too' }
+}
+
+/** The expected tests are tried alone first, where they can be named. Only if none fails do their whole files run. */
+async function observe(tip: Subject, experiment: Experiment, known: string[] | undefined): Promise<Observed> {
+  const named = narrowSteps(tip.suite.steps, experiment.files, experiment.titles ?? [])?.map(({ step }) => step)
+  const first = named && (await observeWith(named, tip, experiment, known))
+  if (first && 'failures' in first && first.failures.length > 0) return first
+  const steps = await stepsFor(tip, experiment)
+  return steps
+    ? observeWith(steps, tip, experiment, known)
+    : { notTried: "the test command can't be told to run only some files" }
 }
 
 /** What is observed is remembered like a pass. */

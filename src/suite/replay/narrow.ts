@@ -8,8 +8,8 @@ import type { PlannedCommand } from '../../project/test-command/types.js'
 
 const CHECKER = /^(?:eslint|prettier|standard|xo|biome|oxlint|oxfmt|stylelint|tsd|ruff|flake8|mypy)$/
 
-/** More files than this may not fit on a command line. */
-const MAX_NAMED_FILES = 100
+/** More files or names than this may not fit on a command line. */
+const MAX_NAMED = 100
 
 export interface Narrowed {
   step: PlannedCommand
@@ -23,7 +23,11 @@ function isPlain({ words, opening, isSyntax, folder, followedBy }: SimpleCommand
 }
 
 /** The step that runs only `files` (from the root), or undefined where the command can't be told to. */
-function narrowStep({ folder, does }: PlannedCommand, files: readonly string[]): Narrowed | undefined {
+function narrowStep(
+  { folder, does }: PlannedCommand,
+  files: readonly string[],
+  names?: readonly string[],
+): Narrowed | undefined {
   const inner = files.map((file) => posix.relative(`/${folder}`, `/${file}`))
   const parts = simpleCommands(does)
   const narrowings = parts.map(({ words }) => readableCall(words)?.runner.narrow)
@@ -31,7 +35,7 @@ function narrowStep({ folder, does }: PlannedCommand, files: readonly string[]):
   const [at] = fitting
   if (at === undefined || fitting.length > 1 || !parts.every(isPlain)) return undefined
   const run = parts[at] as SimpleCommand
-  const words = narrowedWords(run.words, inner)
+  const words = narrowedWords(run.words, inner, names)
   if (!words || run.redirects.length > 0) return undefined
   // What comes before the runner may build what the tests need. A linter's view of the old files does not matter.
   const before = parts
@@ -43,9 +47,15 @@ function narrowStep({ folder, does }: PlannedCommand, files: readonly string[]):
   return { step: { folder, line, does: line }, listsFiles: narrowings[at]?.listsFiles ?? false }
 }
 
-/** Narrows each step to the files in its folder. Undefined when that can't be done for every file. */
-export function narrowSteps(steps: readonly PlannedCommand[], files: readonly string[]): Narrowed[] | undefined {
-  if (files.length === 0 || files.length > MAX_NAMED_FILES) return undefined
+/** Narrows each step to the files in its folder, and to the tests with `names`, if any. Undefined when that can't be done for every file. */
+export function narrowSteps(
+  steps: readonly PlannedCommand[],
+  files: readonly string[],
+  names?: readonly string[],
+): Narrowed[] | undefined {
+  if (names && (names.length === 0 || names.length > MAX_NAMED || !names.every((name) => /^\w+$/.test(name))))
+    return undefined
+  if (files.length === 0 || files.length > MAX_NAMED) return undefined
   const deepestFirst = steps.toSorted((a, b) => b.folder.length - a.folder.length)
   const owners = files.map((file) => deepestFirst.find(({ folder }) => !folder || file.startsWith(`${folder}/`)))
   const narrowed = [...new Set(owners)].map(
@@ -54,6 +64,7 @@ export function narrowSteps(steps: readonly PlannedCommand[], files: readonly st
       narrowStep(
         owner,
         files.filter((_, at) => owners[at] === owner),
+        names,
       ),
   )
   return narrowed.every((found) => found !== undefined) ? narrowed : undefined
