@@ -5,6 +5,7 @@ import { snapshot } from '../../src/git/objects.js'
 import { openRepo } from '../../src/git/repo.js'
 import { fields, git } from '../../src/git/run.js'
 import type { FileChange, Oid, Repo } from '../../src/git/types.js'
+import { weakeningOf } from '../../src/rules/test-changes/change.js'
 import { compareTests } from '../../src/rules/test-changes/compare.js'
 import { plainAmong } from '../../src/rules/test-changes/findings.js'
 import type { ComparisonResult } from '../../src/rules/test-changes/types.js'
@@ -52,7 +53,16 @@ export function judgeCommit(repo: Repo, id: string): Promise<ComparisonResult> {
   return compareTrees(repo, trees, changedFilesOf(repo, [trees]).flat())
 }
 
-export async function judgeChanges(changes: readonly Change[]): Promise<ComparisonResult[]> {
+interface Judged extends ComparisonResult {
+  /** Under `masking` it is held although its old tests pass. */
+  staysHeld: boolean
+}
+
+async function staysHeld({ changes }: ComparisonResult): Promise<boolean> {
+  return changes.some(({ mayNotRun }) => mayNotRun) || !!(await weakeningOf(changes).checksLess?.())
+}
+
+export async function judgeChanges(changes: readonly Change[]): Promise<Judged[]> {
   const box = new Sandbox()
   try {
     box.git('init', '-q', '--bare', 'cases.git')
@@ -62,9 +72,10 @@ export async function judgeChanges(changes: readonly Change[]): Promise<Comparis
     const trees = folder.must('git', ['cat-file', '--batch-check=%(objectname)'], { input: names }).split('\n') as Oid[]
     const pairs = refs.map((_, index) => trees.slice(index * 2, index * 2 + 2) as [Oid, Oid])
     const repo = openRepo(folder.path)
-    const results: ComparisonResult[] = []
+    const results: Judged[] = []
     for (const [index, files] of changedFilesOf(repo, pairs).entries()) {
-      results.push(await compareTrees(repo, pairs[index] as [Oid, Oid], files, changes[index]?.testCommand))
+      const found = await compareTrees(repo, pairs[index] as [Oid, Oid], files, changes[index]?.testCommand)
+      results.push({ ...found, staysHeld: await staysHeld(found) })
     }
     return results
   } finally {

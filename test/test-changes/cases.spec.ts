@@ -47,8 +47,7 @@ describe.each(TABLES)('%s', (table) => {
       expect(notes.join()).not.toContain('does not parse')
       if (verdict === 'pass') expect(kinds).toBe('')
       else expect(kinds).toMatch(new RegExp(kind || '.'))
-      if (verdict === 'edit' || verdict === 'weaken')
-        expect(changes.some(({ weakens, mayNotRun }) => weakens || mayNotRun)).toBe(verdict === 'weaken')
+      if (verdict === 'edit' || verdict === 'weaken') expect(results[index].staysHeld).toBe(verdict === 'weaken')
     },
   )
 })

@@ -133,6 +133,6 @@ describe.each(Object.entries(KINDS))('%s', (name, [old, now]) => {
       LEFT_TO_THE_REPLAY.includes(name),
       ...values.map(() => true),
     ])
-    expect(results[0]?.changes.filter(({ weakens }) => weakens)).toEqual([])
+    expect(results[0].staysHeld).toBe(false)
   })
 })

@@ -82,8 +82,6 @@ interface Lookup {
     /** The file whose fixtures serve its folder and those below. */
     file: string
     builtIn: RegExp
-    /** Those of the runner's own that do nothing until they are used. */
-    inert: RegExp
     definedIn(text: string): string[]
   }
 }

@@ -46,8 +46,6 @@ export interface Vocabulary {
   assertionImports?: Name[]
   /** Other imports that are also there without one. */
   globalImports?: Name[]
-  /** Modules that only add matchers when they are loaded. */
-  matcherImports?: Name[]
   /** The functions that a runner gives to tests. */
   runnerFunctions?: Name[]
   /** Calls that run tests which are defined elsewhere, as they stand in a file's text. */
@@ -56,14 +54,10 @@ export interface Vocabulary {
   expectedFailures?: Name[]
   /** Marks that limit a test's time. */
   timeLimits?: Name[]
-  /** Calls that give a class one method for each name in their list. */
-  memberLists?: Name[]
   /** Calls that change nothing: they read the time, or make a stub that stands in for nothing yet. */
   idleCalls?: Name[]
   /** Calls that are named like a change, but in this language give a changed copy. */
   copyingCalls?: Name[]
-  /** Calls that add a case to a test. */
-  caseAdders?: Name[]
   /** Functions that give the rows of the table that is passed to them. */
   tableFunctions?: Name[]
   /** Methods that give the rows of their table. */

@@ -9,6 +9,7 @@ import type { Commit, Oid } from '../../git/types.js'
 import type { Push, SentRef } from '../../push/types.js'
 import { isApproved } from '../../state/approvals.js'
 import type { SuiteJob } from '../../suite/job.js'
+import { provesLess } from './change.js'
 import { compareTests } from './compare.js'
 import { approvalOf, findingOf, idOf } from './findings.js'
 import { testPathMatcher } from './paths.js'
@@ -73,10 +74,13 @@ async function replayEarlier(
   if (now.every(({ outcome }) => outcome === 'passes')) return []
   const published = { ...job, ref: { ...job.ref, tip: side, files: snapshot(job.repo, side.tree) } }
   const then = await replayChanges(published, before, asked, all)
-  return asked.flatMap((change, at) => {
-    const facts = { ref: job.ref.ref, commit: commit.id, replay: now[at], details: [WHY] }
-    return stoppedPassing(then[at], now[at]) ? findingOf(change, 'hold', facts) : []
-  })
+  const findings: Finding[] = []
+  for (const [at, change] of asked.entries()) {
+    // What proves less never went through unapproved.
+    if (!stoppedPassing(then[at], now[at]) || (await provesLess(change))) continue
+    findings.push(findingOf(change, 'hold', { ref: job.ref.ref, commit: commit.id, replay: now[at], details: [WHY] }))
+  }
+  return findings
 }
 
 /** Holds each earlier change whose old test this push breaks. `own` are the push's own changes. */
@@ -96,7 +100,6 @@ export async function carriedFindings(push: Push, job: Job, own: readonly TestCh
     changes.push((await compareTests({ repo, folder, ...sides, ...settings })).changes)
   }
   const judged = new Set(own.map(idOf))
-  // What weakens a test never goes through unapproved.
   const isOpen = (change: TestChange): boolean =>
     !change.weakens && !judged.has(idOf(change)) && !isApproved(context.store, approvalOf(change))
   const findings: Finding[] = []

@@ -19,3 +19,17 @@ export function testChange(facts: Facts): TestChange {
 export function linesOf(text: string): string[] {
   return text === '' ? [] : text.replace(/\r?\n$/, '').split(/\r?\n/)
 }
+
+/** Whether the tests now prove less, which an old test that still passes can't make up for. */
+export async function provesLess({ weakens, checksLess }: TestChange): Promise<boolean> {
+  return weakens || !!(await checksLess?.())
+}
+
+/** One change that stands for several proves less if any of them does. */
+export function weakeningOf(changes: readonly TestChange[]): Pick<TestChange, 'weakens' | 'checksLess'> {
+  async function checksLess(): Promise<boolean> {
+    for (const change of changes) if (await provesLess(change)) return true
+    return false
+  }
+  return { weakens: changes.some(({ weakens }) => weakens), checksLess }
+}

@@ -9,6 +9,7 @@ import { isApproved } from '../../state/approvals.js'
 import type { SuiteJob } from '../../suite/job.js'
 import type { JudgedPush, JudgedRef } from '../judged-push.js'
 import { testsRule } from '../tests/rule.js'
+import { provesLess } from './change.js'
 import { compareTests } from './compare.js'
 import type { Evidence } from './evidence/trial.js'
 import { approvalOf, findingOf, plainAmong } from './findings.js'
@@ -113,8 +114,8 @@ async function judgeRef(push: Push, ref: Ref, context: RuleContext): Promise<Rul
     const replays = mayRun ? await replay(job, found) : undefined
     for (const change of found.changes) {
       const outcome = replays?.get(change)
-      const provesAsMuch = !change.weakens && (!change.mayNotRun || !!shown?.stillRuns(change))
-      const isCleared = mode === 'masking' && outcome?.outcome === 'passes' && provesAsMuch
+      const stillPasses = outcome?.outcome === 'passes' && (!change.mayNotRun || !!shown?.stillRuns(change))
+      const isCleared = mode === 'masking' && stillPasses && !(await provesLess(change))
       findings.push(findingOf(change, isCleared ? 'note' : level, { ref: ref.ref, replay: outcome }))
     }
     findings.push(...found.notes.map(note))

@@ -1,8 +1,10 @@
 // All that reading a push can tell about its tests. Nothing is run here.
 
+import { groupBy } from '../../core/groups.js'
 import { count } from '../../core/text.js'
 import type { FileChange } from '../../git/types.js'
 import { languageOf } from '../../project/languages/index.js'
+import { weakeningOf } from './change.js'
 import { runChecks } from './checks.js'
 import { testPathMatcher } from './paths.js'
 import type { PushedTests } from './push.js'
@@ -44,11 +46,12 @@ function gather(comparison: Comparison): PushedTests {
 export async function compareTests(comparison: Comparison): Promise<ComparisonResult> {
   const push = comparison.changes.length > 0 ? gather(comparison) : undefined
   const found = push ? await runChecks(push) : []
-  const byKey = new Map<string, TestChange>()
-  // A helper's change may be found by several ways, and weakens if it does so on any.
-  for (const change of found.flatMap((one) => one.changes ?? []))
-    byKey.set(change.key, byKey.get(change.key)?.weakens ? { ...change, weakens: true } : change)
-  const changes = [...byKey.values()]
+  const byKey = groupBy(
+    found.flatMap((one) => one.changes ?? []),
+    ({ key }) => key,
+  )
+  // A helper's change is found through each test that uses it.
+  const changes = [...byKey.values()].map((same) => ({ ...(same.at(-1) as TestChange), ...weakeningOf(same) }))
   const held = new Set(changes.map(({ file }) => file))
   const tidied = push?.tests.filter(({ path, after }) => after && !held.has(path)).length
   return {

@@ -2,8 +2,11 @@
 
 import { posix } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
+import { groupBy } from '../../core/groups.js'
+import { filesWith } from '../../git/search.js'
 import { linesOf, testChange } from './change.js'
 import { changedLines } from './line-rule.js'
+import type { PushedTests } from './push.js'
 import type { TestChange } from './types.js'
 
 /** A file of cases may gain cases. A list of expected results may not. */
@@ -22,18 +25,37 @@ export function entriesOf(text: string): Map<string, string> | undefined {
     : undefined
 }
 
+/** A key with its value, as pretty-format and syrupy print them. */
+const PRINTED_KEY = /^( +)["'](\w+)["']: .*(?:\n\1[ \]})].*)*/gm
+
+/** The keys that a snapshot gained, where it changed in no other way. */
+function gainedKeys({ kind, before, after }: TestChange): string[] | undefined {
+  const gained = after.join('\n')
+  const hasOnlyKeys = kind === 'snapshot changed' && before.length === 0 && !gained.replace(PRINTED_KEY, '').trim()
+  return hasOnlyKeys ? [...gained.matchAll(PRINTED_KEY)].map(([, , key = '']) => key) : undefined
+}
+
+/** A snapshot of a whole object follows its type: it may gain a key that no old file had. */
+export function withoutNewKeys({ repo, before }: PushedTests, changes: TestChange[]): TestChange[] {
+  const keys = [...new Set(changes.flatMap((change) => gainedKeys(change) ?? []))]
+  const areNew = keys.length > 0 && filesWith(repo, before.tree, keys, { isWord: true })?.length === 0
+  return areNew ? changes.filter((change) => !gainedKeys(change)) : changes
+}
+
 function snapshotChanges(
   file: string,
   old: Map<string, string>,
   now: Map<string, string>,
   owner: string[],
 ): TestChange[] {
-  const renamed = new Map<string, number>()
-  for (const [key, value] of now) if (!old.has(key)) renamed.set(value, (renamed.get(value) ?? 0) + 1)
+  const arrivals = groupBy(
+    [...now].filter(([key]) => !old.has(key)),
+    ([, value]) => value,
+  )
   return [...old].flatMap(([key, value]) => {
     if (now.get(key) === value) return []
     // A reworded title brings its entry along under the new key.
-    if (!now.has(key) && renamed.get(value)) return (renamed.set(value, (renamed.get(value) as number) - 1), [])
+    if (!now.has(key) && arrivals.get(value)?.pop()) return []
     const { before, after, context } = changedLines(value, now.get(key) ?? '')
     return testChange({
       file,
@@ -57,16 +79,24 @@ function json(text: string): unknown {
   }
 }
 
-function keepsCases(old: unknown, now: unknown, depth = 0): boolean {
-  if (Array.isArray(old) && Array.isArray(now) && old.every((row) => typeof row === 'object')) {
-    const rows = new Set(now.map((row) => JSON.stringify(row)))
-    return old.every((row) => rows.has(JSON.stringify(row)))
+/** A row as text, whatever the order of its keys. */
+function spelled(row: unknown): string {
+  if (typeof row !== 'object' || !row) return JSON.stringify(row)
+  const entries = Object.entries(row).map(([key, value]) => `${JSON.stringify(key)}:${spelled(value)}`)
+  return Array.isArray(row) ? `[${entries.join()}]` : `{${entries.sort().join()}}`
+}
+
+/** Whether the new data has every entry of the old. A list inside an entry is a value, and may not grow. */
+export function keepsEntries(old: unknown, now: unknown): boolean {
+  if (Array.isArray(old) && Array.isArray(now)) {
+    const rows = new Set(now.map(spelled))
+    return (
+      old.every((row) => rows.has(spelled(row))) &&
+      (old.every((row) => typeof row === 'object') || old.join() === now.slice(0, old.length).join())
+    )
   }
-  if (depth > 0 || typeof old !== 'object' || typeof now !== 'object' || !old || !now)
-    return isDeepStrictEqual(old, now)
-  return Object.entries(old).every(([key, value]) =>
-    keepsCases(value, (now as Record<string, unknown>)[key], depth + 1),
-  )
+  if (typeof old !== 'object' || typeof now !== 'object' || !old || !now) return old === now
+  return Object.entries(old).every(([key, value]) => keepsEntries(value, (now as Record<string, unknown>)[key]))
 }
 
 /** How many cases a file of data holds, if it is a list. */
@@ -96,7 +126,7 @@ export function dataChanges(file: string, written: string, rewritten: string | u
   if (
     after !== undefined &&
     file.endsWith('.json') &&
-    (isTable ? keepsCases : isDeepStrictEqual)(json(before), json(after))
+    (isTable ? keepsEntries : isDeepStrictEqual)(json(before), json(after))
   )
     return []
   if (isTable && /\.(?:csv|tsv|jsonl|ndjson)$/.test(file) && lines.before.length === 0) return []

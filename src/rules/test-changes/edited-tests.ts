@@ -5,7 +5,7 @@ import type { FileChange } from '../../git/types.js'
 import { unparsedLanguageOf } from '../../project/languages/common.js'
 import { languageOf } from '../../project/languages/index.js'
 import { testChange } from './change.js'
-import { dataChanges } from './data-files.js'
+import { dataChanges, withoutNewKeys } from './data-files.js'
 import { lineRule } from './line-rule.js'
 import { isFixture } from './paths.js'
 import type { PushedTests } from './push.js'
@@ -67,13 +67,12 @@ export async function editedTests(push: PushedTests): Promise<Found> {
       if (before.id !== after?.id) code.push(path)
     } else whole.push(...judgeWhole(push, change, notes))
   }
-  const mayOnlyGainKeys = whole.some(
-    ({ kind, after }) => /^(?:snapshot|fixture) changed$/.test(kind) && after.length > 0,
-  )
-  const ofData = mayOnlyGainKeys ? await (await import('./normalise/snapshots.js')).withoutKeyGains(push, whole) : whole
   const ofCode =
     code.length + added.length > 0
       ? await (await import('./structure/compare-code.js')).compareCode(push, code, added)
       : {}
-  return { changes: [...ofData, ...(ofCode.changes ?? [])], notes: [...notes, ...(ofCode.notes ?? [])] }
+  return {
+    changes: [...withoutNewKeys(push, whole), ...(ofCode.changes ?? [])],
+    notes: [...notes, ...(ofCode.notes ?? [])],
+  }
 }

@@ -1,4 +1,5 @@
 import { posix } from 'node:path'
+import { groupBy } from '../../core/groups.js'
 import { describeObjects, readBlobs } from '../../git/objects.js'
 import type { FileChange, Oid, Repo } from '../../git/types.js'
 import { decode } from '../../host/text-file.js'
@@ -48,14 +49,11 @@ export function findMoves(changes: readonly FileChange[]): Map<string, FileChang
     ({ path }) => `${posix.dirname(path)}/${stem(path).replace(/^[^.]*/, '')}`,
   ]
   for (const keyOf of ways) {
-    const groups = new Map<string, { gone: FileChange[]; come: FileChange[] }>()
-    for (const change of changes) {
-      if ((change.before && change.after) || moves.has(change.path) || taken.has(change)) continue
-      const group = groups.get(keyOf(change)) ?? { gone: [], come: [] }
-      groups.set(keyOf(change), group)
-      group[change.before ? 'gone' : 'come'].push(change)
-    }
-    for (const { gone, come } of groups.values()) {
+    const left = changes.filter(
+      (change) => !(change.before && change.after) && !moves.has(change.path) && !taken.has(change),
+    )
+    for (const group of groupBy(left, keyOf).values()) {
+      const [gone, come] = [group.filter(({ before }) => before), group.filter(({ after }) => after)]
       if (keyOf !== ways[0] && (gone.length !== 1 || come.length !== 1)) continue
       gone.slice(0, come.length).forEach(({ path }, index) => {
         moves.set(path, come[index] as FileChange)

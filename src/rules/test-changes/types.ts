@@ -37,8 +37,10 @@ export interface TestChange extends Replayable, Circumstances {
   fix?: string
   /** The content that is shown, where `key` leaves some of it out. A new approval is bound to both. */
   edition?: string
-  /** The tests now prove less, which an old test that still passes can't make up for. */
+  /** A change of this kind always makes the tests prove less. */
   weakens: boolean
+  /** For any other edit of code: whether an assertion is removed, loosened or made conditional. That takes time to tell. */
+  checksLess?: (() => Promise<boolean>) | undefined
   /** Only the suite's results can tell whether the test still runs. */
   mayNotRun?: boolean
   /** The old tests are as they were, so there is nothing to put back and run. */

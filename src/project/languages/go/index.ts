@@ -15,7 +15,6 @@ const vocabulary: Vocabulary = {
   logs: ['t.{Log,Logf}', 'fmt.Print*'],
   outputReaders: [/Output:/],
   assertionImports: ['github.com/stretchr/testify/*'],
-  caseAdders: ['f.Add'],
   skipLines: [/\.Skip\w*\b/],
 }
 

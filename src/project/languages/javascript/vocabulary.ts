@@ -42,7 +42,6 @@ export const vocabulary: Vocabulary = {
   runnerImports: ['{vitest,@jest/globals,mocha,test,ava,bun:test,@playwright/test,tap}{,/**}'],
   assertionImports: ['assert{,/**}'],
   globalImports: ['process', 'console', 'buffer/Buffer', 'url/URL*', 'perf_hooks/performance', 'util/Text*'],
-  matcherImports: [/^@testing-library\/jest-dom\b/, /^jest-extended\b/],
   expectedFailures: ['{fails,failing}**'],
   idleCalls: ['{Date,performance}.now', '{jest,vi,mock}.fn'],
   tableFunctions: ['Object.{entries,keys,values}'],

@@ -83,7 +83,6 @@ export const python: Language = {
   fixtures: {
     file: CONFTEST,
     builtIn: /^(?:tmp_path|tmpdir|capsys|capfd|caplog|monkeypatch|mocker|request|recwarn)$/,
-    inert: /^(?:tmp_?path\w*|tmpdir\w*|cap(?:sys|fd|log)\w*|monkeypatch|mocker|request|recwarn|subtests|pytestconfig)$/,
     definedIn: (text) => text.match(/(?<=^(?:async )?def )\w+/gm) ?? [],
   },
   loadsOnlyCollected: true,

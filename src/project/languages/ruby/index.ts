@@ -19,7 +19,6 @@ const vocabulary: Vocabulary = {
   processSettings: [/^ENV\b/],
   runnerFunctions: ['eq', 'eql', 'be', 'refute', 'assert_{equal,nil,raises,includes,match}'],
   sharedExamples: [/it_behaves_like/, /include_(?:examples|context)/],
-  memberLists: ['def_delegators', 'attr_{reader,accessor}'],
   idleCalls: ['Time.now{,().to_i,().to_f}'],
   copyingCalls: ['**.{merge,sort,sort_by,reverse,take}'],
   tableMethods: ['to_a'],

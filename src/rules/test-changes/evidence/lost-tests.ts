@@ -1,6 +1,7 @@
 // Compares the lists of results. A test that ran before and no longer does is lost, whatever removed it.
 
 import { GuardError } from '../../../core/error.js'
+import { groupBy } from '../../../core/groups.js'
 import { count } from '../../../core/text.js'
 import { languageOf } from '../../../project/languages/index.js'
 import type { TestResult } from '../../../project/runners/types.js'
@@ -48,11 +49,8 @@ async function listBefore(trial: Trial, suite: Suite): Promise<TestResult[] | un
   }
 }
 
-function byFile(tests: readonly TestResult[]): Map<string | undefined, TestResult[]> {
-  const files = new Map<string | undefined, TestResult[]>()
-  for (const test of tests) if (!files.get(test.file)?.push(test)) files.set(test.file, [test])
-  return files
-}
+const byFile = (tests: readonly TestResult[]): Map<string | undefined, TestResult[]> =>
+  groupBy(tests, ({ file }) => file)
 
 async function lostIn(trial: Trial, suite: Suite): Promise<TestResult[]> {
   const { job, read } = trial

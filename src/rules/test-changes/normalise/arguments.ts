@@ -37,17 +37,15 @@ function givesAnswer(value: Node, call: Node): boolean {
   return hasType(value, 'num', 'str', 'list') && !!statement && isAssertion(statement) && isAnswer(statement)
 }
 
-/** An argument may be given a name, follow its parameter to another place, or be new where the source now requires it. */
+/** An argument may follow its parameter to another place, or be new where the source now requires it. */
 export function keepsArguments(old: Node, now: Node, matcher: CodeMatcher, source: Source): boolean {
   const [[from, ...was], [to, ...is]] = [old.kids, now.kids]
   if (!from || !to || is.length === 0 || calledBy(from) !== calledBy(to)) return false
-  const namedIn = (args: Node[]): number => args.filter(({ type }) => type === 'pair').length
-  const isNaming = was.length === is.length && namedIn(was) !== namedIn(is)
   const names = calledBy(from)
   const signatures = (['before', 'after'] as const).map(
     (side) =>
-      source.parametersOf(side, names, isNaming) ??
-      (pathOf(from).endsWith('.new') ? source.parametersOf(side, 'new', false) : undefined),
+      source.parametersOf(side, names) ??
+      (pathOf(from).endsWith('.new') ? source.parametersOf(side, 'new') : undefined),
   )
   const [before, after] = signatures
   const [had, has] = [before && byName(was, before), after && byName(is, after)]

@@ -2,7 +2,7 @@
 
 import { posix } from 'node:path'
 import type { Facts, Idioms } from '../../../project/languages/idioms.js'
-import { closest, contains, hasType, type Node } from '../../../project/syntax/node.js'
+import { contains, type Node } from '../../../project/syntax/node.js'
 import type { PushedTests } from '../push.js'
 import type { Side } from '../pushed-files.js'
 import { type Outline, outlineOf, type Test } from '../structure/outline.js'
@@ -12,10 +12,8 @@ import { Allowances } from './allowances.js'
 import { withRowsWrittenOut } from './rows.js'
 import type { Source } from './source.js'
 import { respelled, withKeysSorted, withOldNames } from './spellings.js'
-import { withoutDeletedTypes, withoutExplainedSetUp } from './stubs.js'
-import { CLASS, isSameTree, rebound, rewrite, SHARED, testAround } from './trees.js'
-import { withoutUnread, withVariablesApart } from './variables.js'
-import { withWholesRepeated } from './whole-values.js'
+import { CLASS, isSameTree, rebound, rewrite } from './trees.js'
+import { withoutDeletedTypes, withoutUnread } from './unused.js'
 
 const COMMAND_FILES = ['package.json', 'Makefile', 'tox.ini', 'noxfile.py']
 
@@ -26,7 +24,7 @@ function isNamedTable({ type, parent }: Node): boolean {
   return users.includes('rows') && users.every((user) => user === 'rows' || user === 'for_in_clause')
 }
 
-/** A file with only some of its tests. Each node is labelled with what later steps can't see once it is copied elsewhere. */
+/** A file with only some of its tests. Classes and tables are marked, since a copy no longer leads to what shows them. */
 function excerpt(file: Outline, tests: readonly Test[]): Node {
   const wanted = new Set(tests.map(({ node }) => node))
   const aroundTests = file.scopes.filter(({ outer, node }) => outer && node.type !== 'group')
@@ -36,11 +34,8 @@ function excerpt(file: Outline, tests: readonly Test[]): Node {
     ),
   )
   const isLeftOut = (node: Node): boolean => unwanted.has(node.type === 'await' ? (node.kids[0] as Node) : node)
-  const isDefinition = ({ type }: Node): boolean => /^(?:declare|define|hook)$/.test(type)
   const label = (copy: Node, original: Node): Node => {
     if (copy.type === 'define' && /\bclass\b/.test(file.text.slice(copy.start, copy.kids[0]?.start))) copy.label = CLASS
-    const hasKeys = hasType(copy, 'list', 'field_initializer_list') || copy.kids.at(-1)?.type === 'symbol'
-    if (hasKeys && !testAround(original) && closest(original, isDefinition)) copy.label = SHARED
     copy.table ||= isNamedTable(original)
     return copy
   }
@@ -84,15 +79,12 @@ export class PlainFiles extends ParsedFiles {
   writeOut(side: Side, file: Outline, tests: readonly Test[], old?: Outline): Outline {
     const { idioms, source } = this
     const steps: ((root: Node) => Node)[] = [
-      (root) => (old ? withoutExplainedSetUp(root, file, old, source) : root),
       (root) => (side === 'before' ? withoutDeletedTypes(root, file, source) : root),
       (root) => (tests.length > 0 ? withRowsWrittenOut(root, side, idioms) : root),
       (root) =>
         withKeysSorted(side === 'after' ? withOldNames(root, old?.root, source.oldNames) : root, source.oldNames),
       (root) => respelled(root, idioms, this.facts),
-      withVariablesApart,
       withoutUnread,
-      (root) => (old ? withWholesRepeated(root, idioms) : root),
     ]
     let root = rebound(excerpt(file, tests), file.scoping)
     for (const step of steps) {

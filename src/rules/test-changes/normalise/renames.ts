@@ -1,5 +1,10 @@
+import { groupBy } from '../../../core/groups.js'
 import type { Declaration } from './declarations.js'
 import type { Versions } from './source.js'
+
+function onlyName(declarations: readonly Declaration[] = []): string | undefined {
+  return new Set(declarations.map(({ name }) => name)).size === 1 ? declarations[0]?.name : undefined
+}
 
 /**
  * From each new name to the old one that it replaces. A name was replaced where its file no longer declares it, and
@@ -28,16 +33,12 @@ export function findRenames(files: readonly Versions[]): Map<string, string> {
   const renames = new Map<string, string>()
   const pairUp = (old: Declaration[], now: Declaration[], keyOf: (one: Declaration) => string): void => {
     const taken = new Set(renames.values())
-    const groups = new Map<string, [Set<string>, Set<string>]>()
-    for (const [side, declarations] of [old, now].entries()) {
-      for (const one of declarations.filter(({ name }) => isTraded(name) && !taken.has(name) && !renames.has(name))) {
-        const group = groups.get(keyOf(one)) ?? [new Set<string>(), new Set<string>()]
-        groups.set(keyOf(one), group)
-        group[side]?.add(one.name)
-      }
+    const isOpen = ({ name }: Declaration): boolean => isTraded(name) && !taken.has(name) && !renames.has(name)
+    const successors = groupBy(now.filter(isOpen), keyOf)
+    for (const [key, same] of groupBy(old.filter(isOpen), keyOf)) {
+      const [from, to] = [onlyName(same), onlyName(successors.get(key))]
+      if (from && to) renames.set(to, from)
     }
-    for (const [[from, another], [to, more]] of groups.values())
-      if (from && to && !another && !more) renames.set(to, from)
   }
   for (const keyOf of [byBody, byHead]) for (const one of differences) pairUp(one.gone, one.come, keyOf)
   pairUp(gone, come, byBody)

@@ -1,6 +1,5 @@
 // What a push does to the code under test, as far as that explains a change to its tests.
 
-import { posix } from 'node:path'
 import { filesWith } from '../../../git/search.js'
 import type { Idioms } from '../../../project/languages/idioms.js'
 import { languageOf } from '../../../project/languages/index.js'
@@ -31,8 +30,7 @@ export class Source {
   readonly oldNames: ReadonlyMap<string, string>
   private readonly reader: DeclarationReader
   private readonly files: Versions[]
-  private readonly searches = new Map<string, string[] | undefined>()
-  private readonly signatures = new Map<string, Parameter[] | undefined>()
+  private searches = 0
 
   constructor(
     private readonly push: PushedTests,
@@ -65,20 +63,15 @@ export class Source {
     })
   }
 
-  /** The files of this language that have a word. Undefined where that can't be told. */
-  filesWith(side: Side, word: string): string[] | undefined {
-    const key = `${side} ${word}`
-    if (!this.searches.has(key) && this.searches.size < MAX_SEARCHES) {
-      const extensions = this.language.dialects.flatMap((dialect) => dialect.extensions)
-      this.searches.set(key, filesWith(this.push.repo, this.push[side].tree, [word], { isWord: true, extensions }))
-    }
-    return this.searches.get(key)
-  }
-
   /** Where some file had both names all along, a test that trades one for the other may be calling something else. */
   private areNeighbours(from: string, to: string): boolean {
-    const isUsed = this.push.changes.some(({ path }) => this.push.textOf('after', path)?.includes(to))
-    const paths = isUsed ? this.filesWith('before', to)?.filter((path) => this.isSource(path)) : undefined
+    const { repo, before, changes, textOf } = this.push
+    const isUsed = changes.some(({ path }) => textOf('after', path)?.includes(to))
+    if (!isUsed || ++this.searches > MAX_SEARCHES) return true
+    const extensions = this.language.dialects.flatMap((dialect) => dialect.extensions)
+    const paths = filesWith(repo, before.tree, [to], { isWord: true, extensions })?.filter((path) =>
+      this.isSource(path),
+    )
     return !paths || this.read('before', paths).some((file) => declares(file, from) && declares(file, to))
   }
 
@@ -115,35 +108,12 @@ export class Source {
     )
   }
 
-  /** The parameters of a function or class, where all that have its name agree on them. */
-  parametersOf(side: Side, name: string, searches: boolean): Parameter[] | undefined {
-    const key = `${side} ${name} ${searches}`
-    if (this.signatures.has(key)) return this.signatures.get(key)
+  /** The parameters of a function or class in a changed file, where all that have its name agree on them. */
+  parametersOf(side: Side, name: string): Parameter[] | undefined {
     const isIt = (one: Declaration): boolean =>
       ((side === 'after' && this.oldNames.get(one.name)) || one.name) === name && !!one.parameters
-    const inPush = this.files.flatMap((file) => file[side].declared.filter(isIt))
-    const paths = inPush.length === 0 && searches ? this.filesWith(side, name) : undefined
-    const others = this.read(side, paths?.filter((path) => this.isSource(path)).slice(0, MAX_FILES) ?? [])
-    const lists = [...inPush, ...others.flatMap(({ declared }) => declared.filter(isIt))].map((one) => one.parameters)
-    this.signatures.set(key, new Set(lists.map((list) => JSON.stringify(list))).size === 1 ? lists[0] : undefined)
-    return this.signatures.get(key)
-  }
-
-  /** Whether a file that was there before has come to use a name. */
-  newlyUses(name: string): boolean {
-    const isOld = this.oldNames.has(name) || this.files.some((file) => this.loses(file, name))
-    return (
-      !isOld &&
-      this.files.some(({ before, after }) => before.text && hasWord(after.text, name) && !hasWord(before.text, name))
-    )
-  }
-
-  /** Whether the push itself writes a function or a module of this name. */
-  adds(name: string): boolean {
-    const isNewModule = ({ before, after }: Versions): boolean => !before.text && posix.parse(after.path).name === name
-    const isFunction = ({ after }: Versions): boolean =>
-      after.declared.some((one) => one.name === name && (one.parameters || one.head.startsWith('def ')))
-    return this.files.some((file) => isNewModule(file) || (this.gains(file, name) && isFunction(file)))
+    const lists = this.files.flatMap((file) => file[side].declared.filter(isIt)).map((one) => one.parameters)
+    return new Set(lists.map((list) => JSON.stringify(list))).size === 1 ? lists[0] : undefined
   }
 
   /** Whether a field that was optional, or not there, now has to be given. */

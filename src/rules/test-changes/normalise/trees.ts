@@ -13,8 +13,6 @@ import {
 } from '../../../project/syntax/node.js'
 import { targetsOf } from '../structure/effects.js'
 
-/** The label of the objects that stand in a fixture or a helper. */
-export const SHARED = 'shared'
 /** The label of a class. */
 export const CLASS = 'class'
 

@@ -1,6 +1,7 @@
 // The test command, what it calls, and the runner's settings.
 
 import { posix } from 'node:path'
+import { groupBy } from '../../../core/groups.js'
 import { languageOf, parseFile } from '../../../project/languages/index.js'
 import { settingsFile } from '../../../project/runners/settings-files.js'
 import { print } from '../../../project/syntax/node.js'
@@ -42,9 +43,10 @@ export async function compareRunner(push: PushedTests): Promise<TestChange[]> {
     ...withCommands.map(folderOf),
     ...(called.length + withCommands.length > 0 ? [push.folder, ...suitesOf(push).map(({ folder }) => folder)] : []),
   ])
-  const settings = new Map<string, string[]>()
-  for (const path of paths.filter((one) => settingsFile(one)))
-    settings.set(folderOf(path), [...(settings.get(folderOf(path)) ?? []), path])
+  const settings = groupBy(
+    paths.filter((path) => settingsFile(path)),
+    folderOf,
+  )
   const wanted = [
     ...[...folders].flatMap((folder) => ['package.json', ...MAKEFILES].map((name) => posix.join(folder, name))),
     ...[...settings.values()].flat(),

@@ -165,6 +165,8 @@ interface Way {
 class CheckingReader {
   readonly assertions: Assertion[] = []
   readonly tables = new Set<Node>()
+  /** The shared values and classes that have been read. Naming one again runs nothing more. */
+  private readonly values = new Set<Node>()
   private readonly interference = new Interference()
 
   constructor(private readonly definitionOf: DefinitionOf) {}
@@ -180,7 +182,8 @@ class CheckingReader {
     if (!definition || callers.includes(definition) || callers.length > MAX_HOPS) return
     const helper = kid(definition, 'function')
     const isReadAnyway = definition.start >= root.start && definition.end <= root.end && !givesRows
-    if (!helper && isReadAnyway) return
+    if (!helper && (isReadAnyway || (this.values.has(definition) && !givesRows))) return
+    if (!helper) this.values.add(definition)
     const waiting = helper?.text === 'async' ? unlessAwaited(name.parent, 'helper not awaited') : []
     this.read(helper ?? definition, {
       root: helper ?? definition,

@@ -2,14 +2,17 @@
 
 import { jointKind } from '../../../core/finding-kinds.js'
 import { languageOf } from '../../../project/languages/index.js'
-import { linesOf, testChange } from '../change.js'
+import type { Language } from '../../../project/languages/language.js'
+import { linesOf, testChange, weakeningOf } from '../change.js'
 import { lineRule } from '../line-rule.js'
+import type { PlainPairing } from '../normalise/index.js'
 import { isSetUpName } from '../paths.js'
 import type { PushedTests } from '../push.js'
 import type { Found, TestChange } from '../types.js'
 import { definitionDifferences } from './definitions.js'
 import { describe } from './describe.js'
 import type { Difference } from './difference.js'
+import { definitionEdit, retitledEdit, testEdits } from './edits.js'
 import { checksSomething } from './effects.js'
 import { type Loss, matchTests } from './match.js'
 import { addressesOf, MovedTests, type TestAddress } from './moved-tests.js'
@@ -18,7 +21,6 @@ import { hasTests, type Outline, type Test } from './outline.js'
 import { ParsedFiles, MAX_PARSED_KB } from './parsed-files.js'
 import { findRetitled } from './retitled.js'
 import { sideEffectsOfTests, redefinitions } from './side-effects.js'
-import { type LaterStages, laterStages } from './stages.js'
 
 const NO_MEMORY = 'could not be parsed within the memory limit of this process'
 
@@ -26,14 +28,21 @@ class CodeComparison {
   readonly changes: TestChange[] = []
   readonly notes: string[] = []
   readonly moves: MovedTests
-  private readonly stagesFor: LaterStages
+  private readonly plain = new Map<Language, PlainPairing>()
 
   constructor(
     private readonly push: PushedTests,
     private readonly files: ParsedFiles,
   ) {
-    this.stagesFor = laterStages(push, files)
-    this.moves = new MovedTests(push, files, this.stagesFor)
+    this.moves = new MovedTests(files, (language) => this.plainPairing(language))
+  }
+
+  /** Only an old test without an equal needs it, so a push that adds or moves tests never loads it. */
+  private async plainPairing(language: Language): Promise<PlainPairing> {
+    const [{ PlainPairing }, { idioms }] = await Promise.all([import('../normalise/index.js'), language.loadIdioms()])
+    const plain = this.plain.get(language) ?? new PlainPairing(this.push, this.files, language, idioms)
+    this.plain.set(language, plain)
+    return plain
   }
 
   private report(found: readonly Difference[]): void {
@@ -56,7 +65,7 @@ class CodeComparison {
     old: Outline,
     now?: Outline,
   ): Promise<void> {
-    const { plain, edits } = await this.stagesFor(old.language)
+    const plain = await this.plainPairing(old.language)
     const losses = now ? plain.stillLost(all, successors, old, now) : all
     const addresses = addressesOf(
       losses.map((loss) => loss.old),
@@ -64,10 +73,10 @@ class CodeComparison {
     )
     const retitled = findRetitled(losses, unpaired)
     for (const [at, loss] of losses.entries()) {
-      let changes = edits.ofTest(loss.old, loss.now, loss.differences)
+      let changes = testEdits(this.files, loss.old, loss.now, loss.differences)
       const deletion = changes[0]?.kind === 'test deleted' ? changes[0] : undefined
       const successor = retitled.get(loss.old)
-      if (deletion && successor) changes = [edits.ofRetitled(deletion, loss.old, successor)]
+      if (deletion && successor) changes = [retitledEdit(this.files, deletion, loss.old, successor)]
       else if (deletion) changes = [{ ...deletion, deletedWith: plain.deletedWith(loss.old) }]
       this.moves.missing.push({ ...(addresses[at] as TestAddress), isGone: !!deletion, changes })
     }
@@ -76,9 +85,9 @@ class CodeComparison {
   private async compareDefinitions(old: Outline, now: Outline): Promise<void> {
     const found = definitionDifferences(old, now, this.files)
     if (found.length === 0) return
-    const { plain, edits } = await this.stagesFor(old.language)
+    const plain = await this.plainPairing(old.language)
     if (plain.keepsDefinitions(old, now)) return
-    for (const difference of new Set(found)) this.changes.push(await edits.ofDefinition(difference))
+    for (const difference of new Set(found)) this.changes.push(definitionEdit(this.files, difference))
   }
 
   /** Compares an old file with what it became. */
@@ -143,8 +152,7 @@ function joinRepaired(changes: TestChange[], repaired: ReadonlySet<string>, push
     if (!byLines) continue
     const kind = jointKind(own.map((change) => change.kind))
     const test = own.length === 1 ? own[0]?.test : undefined
-    const weakens = own.some((change) => change.weakens)
-    all = [...all.filter(({ file }) => file !== path), { ...byLines, test, kind, message: kind, weakens }]
+    all = [...all.filter(({ file }) => file !== path), { ...byLines, test, kind, message: kind, ...weakeningOf(own) }]
   }
   return all
 }

@@ -96,14 +96,14 @@ export function describe(difference: Difference, old?: Test, now?: Test): TestCh
   )
   const file = (after ?? before)?.file as Outline
   const earlier = before?.file ?? old?.file
-  const test = isInTest ? old?.node?.label : difference.subject
+  const title = isInTest ? old?.node?.label : difference.subject
+  const test = title && Buffer.from(title).toString()
   const movedFrom = earlier && earlier.path !== file.path ? earlier.path : undefined
-  const shownKind = difference.shownAs ?? difference.kind
   const change = testChange({
     file: file.path,
-    ...(test ? { test: Buffer.from(test).toString() } : {}),
+    ...(test ? { test } : {}),
     kind: difference.kind,
-    message: shownKind + (movedFrom ? ` (was in ${movedFrom})` : ''),
+    message: difference.kind + (movedFrom ? ` (was in ${movedFrom})` : ''),
     movedFrom,
     ...diffOf(wasCode, isCode),
     key: JSON.stringify([wasCode, isCode].map((lines) => lines.map(({ text }) => text))),
@@ -112,8 +112,9 @@ export function describe(difference: Difference, old?: Test, now?: Test): TestCh
     replay: {
       restore: [...new Set([old?.file.path, earlier?.path, file.path].filter((path) => path !== undefined))],
       run: [old?.file ?? earlier].flatMap((one) => (one && hasTests(one) ? one.path : [])),
+      test: isInTest ? test : undefined,
     },
   })
   const hasStrings = [...was, ...is].some(({ isInString }) => isInString)
-  return { ...change, ...(hasStrings ? diffOf(was, is) : {}), kind: shownKind }
+  return hasStrings ? { ...change, ...diffOf(was, is) } : change
 }

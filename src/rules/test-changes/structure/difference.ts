@@ -11,8 +11,6 @@ export interface Place {
 /** One thing that is not as it was. Without places, it lies in the test that is being compared. */
 export interface Difference {
   kind: FindingKind
-  /** A more exact kind, for people. The finding's key is made from `kind`. */
-  shownAs?: FindingKind | undefined
   /** The helper or group that it is about. */
   subject?: string
   before?: Place
@@ -29,7 +27,6 @@ const WEAKENING: ReadonlySet<Kind> = new Set([
   'only added',
   'failure swallowed',
   'early return added',
-  'value reassigned',
   'name shadowed',
   'step added to a test that has to fail',
 ])

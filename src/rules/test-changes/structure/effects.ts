@@ -60,11 +60,6 @@ export function isMock(node: Node): boolean {
   return MOCKS.test(callee(node)) && !PLAIN_MOCKS.test(callee(node))
 }
 
-/** A mock, also one that only makes a new object. */
-export function isStub(node: Node): boolean {
-  return MOCKS.test(callee(node)) || /\.fn$|Mock$/.test(callee(node))
-}
-
 /** A statement that ends a test, or the whole run, before its verdict: the kind of change that adding it is. */
 export function stopOf(node: Node): Kind | undefined {
   if (isExit(node)) return 'exit added'

@@ -1,7 +1,7 @@
 // The steps of a test and its set-up that overwrite, rework or mock the very thing that an assertion then looks at.
 
 import { originOf } from '../../../project/syntax/bindings.js'
-import { contains, hasType, type Node, rootOf } from '../../../project/syntax/node.js'
+import { collect, contains, hasType, type Node, rootOf } from '../../../project/syntax/node.js'
 import { lastName } from '../cheats/trees.js'
 import { isMock, mutates, targetsOf } from './effects.js'
 import { namesIn, stepsIn, type Trace } from './traces.js'
@@ -37,8 +37,9 @@ export class Interference {
   with(assertion: Node, traceOf: (node: Node) => Trace): string[] {
     const trace = traceOf(assertion)
     const origins = stepsIn(trace).flatMap(({ origin }) => origin ?? [])
+    const fields = collect(assertion, ({ type }) => type === 'member').map(lastName)
     const touched = [
-      ...namesIn(trace).filter((name) => this.names.has(name)),
+      ...[...namesIn(trace), ...fields].filter((name) => this.names.has(name)),
       ...[...this.modules].filter((module) => origins.some((origin) => origin.startsWith(`${module}/`))),
       ...this.variables
         .filter(({ binding }) => contains(assertion, (node) => node.binding === binding))

@@ -2,9 +2,9 @@
 
 import { gaps } from '../../../core/align.js'
 import type { Kind } from '../../../core/finding-kinds.js'
-import { calleeOf, collect, type Node, parts, print } from '../../../project/syntax/node.js'
+import { collect, type Node, print } from '../../../project/syntax/node.js'
 import type { Difference } from './difference.js'
-import { isAssertion, isStub } from './effects.js'
+import { isAssertion } from './effects.js'
 
 const prints = (statements: Node[], test: (node: Node) => boolean): string[] =>
   statements.flatMap((statement) => collect(statement, test)).map((node) => print(node))
@@ -25,39 +25,6 @@ function kindOf(lost: Node[], gained: Node[]): Kind {
   return gained.length > 0 ? 'input changed' : 'step removed'
 }
 
-/** What statements expect, without the subject of an `expect`. An `if` that fails the test expects its condition. */
-function expectationsIn(statements: Node[]): string {
-  const isCheck = (node: Node): boolean => node.type === 'if_statement' || (node.type === 'call' && isAssertion(node))
-  const checks = statements
-    .flatMap((statement) => collect(statement, isCheck))
-    .filter((node) => calleeOf(node) !== 'expect' && !isStub(node))
-  const shown = (check: Node): Node[] =>
-    check.type === 'if_statement'
-      ? parts(check).filter(({ type }) => type !== 'block')
-      : calleeOf(check).startsWith('expect()')
-        ? check.kids.slice(1)
-        : check.kids
-  return checks
-    .map(
-      (check) =>
-        calleeOf(check) +
-        shown(check)
-          .map((node) => print(node))
-          .join(),
-    )
-    .join()
-}
-
-/** Where every expectation stands as it did, what came around or into them is the change. */
-function exactKindOf(kind: Kind, lost: Node[], gained: Node[]): Kind | undefined {
-  if (kind !== 'expectation changed' && kind !== 'assertion made conditional') return undefined
-  if (expectationsIn(lost) !== expectationsIn(gained)) return undefined
-  if (prints(gained, isStub).length > prints(lost, isStub).length) return 'mock added'
-  const isInSubtest =
-    count(gained, /^test$/) - count(lost, /^test$/) === count(gained, /^block$/) - count(lost, /^block$/)
-  return kind === 'assertion made conditional' && isInSubtest ? 'steps changed' : undefined
-}
-
 export function lossOf(old: readonly Node[], now: readonly Node[]): Difference {
   const found = gaps(
     old.map((statement) => print(statement)),
@@ -65,6 +32,5 @@ export function lossOf(old: readonly Node[], now: readonly Node[]): Difference {
   )
   const lost = found.flatMap((gap) => gap.lost.map((at) => old[at] as Node))
   const gained = found.flatMap((gap) => gap.gained.map((at) => now[at] as Node))
-  const kind = kindOf(lost, gained)
-  return { kind, shownAs: exactKindOf(kind, lost, gained) }
+  return { kind: kindOf(lost, gained) }
 }

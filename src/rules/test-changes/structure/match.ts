@@ -92,7 +92,6 @@ export function differences(old: Test, now: Test, context: RunContext): Differen
   if (own.length < 2) return all
   const joint = {
     kind: jointKind(own.map(({ kind }) => kind)),
-    shownAs: jointKind(own.map(({ kind, shownAs }) => shownAs ?? kind)),
     weakens: own.some(({ weakens }) => weakens),
     mayNotRun: own.some(({ mayNotRun }) => mayNotRun),
   }

@@ -1,13 +1,12 @@
 // Tests that are missing from their own file may have gone to another.
 
-import { filesWith } from '../../../git/search.js'
-import { languageOf } from '../../../project/languages/index.js'
-import type { PushedTests } from '../push.js'
+import type { Language } from '../../../project/languages/language.js'
+import type { PlainPairing } from '../normalise/index.js'
 import type { TestChange } from '../types.js'
+import { testEdits } from './edits.js'
 import { differences, first, keeps, keysOf, MAX_TRIES } from './match.js'
 import type { Test } from './outline.js'
 import type { ParsedFiles } from './parsed-files.js'
-import type { LaterStages } from './stages.js'
 
 /** A push that deletes more tests than this is held anyway. */
 const MAX_DOUBLES = 30
@@ -42,9 +41,8 @@ export class MovedTests {
   readonly unpaired: TestAddress[] = []
 
   constructor(
-    private readonly push: PushedTests,
     private readonly files: ParsedFiles,
-    private readonly stagesFor: LaterStages,
+    private readonly plainPairing: (language: Language) => Promise<PlainPairing>,
   ) {}
 
   /** Looks for each missing test in the other files of the push, and gives the changes that remain. */
@@ -66,19 +64,14 @@ export class MovedTests {
 
   /** The deleted tests that stood twice, and still stand in a file that the push leaves alone. */
   private async doublesAmong(lost: readonly Missing[]): Promise<Missing[]> {
-    const { repo, after, changeAt, runner } = this.push
     const deleted = lost.filter(({ label, changes }) => label && changes[0]?.kind === 'test deleted')
-    if (deleted.length === 0 || deleted.length > MAX_DOUBLES) return []
-    const extensions = deleted.flatMap(({ path }) => languageOf(path)?.dialects.flatMap((one) => one.extensions) ?? [])
-    const titles = deleted.map(({ label = '' }) => label)
-    const homes = (filesWith(repo, after.tree, titles, { extensions: [...new Set(extensions)], isWord: true }) ?? [])
-      .filter((path) => this.push.isTest(path) && !changeAt.has(path))
-      .slice(0, MAX_TRIES)
-    if (homes.length > 0) await runner.loadSettings()
+    if (deleted.length > MAX_DOUBLES) return []
+    const homes = this.files.unchangedTestsWith(deleted.map(({ label = '' }) => label)).slice(0, MAX_TRIES)
+    if (homes.length > 0) await this.files.push.runner.loadSettings()
     return homes.flatMap((home) =>
       deleted.filter(({ path, index, label }) => {
         const twins = this.files.read('after', home)?.tests.filter(({ node }) => node?.label === label) ?? []
-        return twins.some((twin) => keeps(this.files.read('before', path)?.tests[index] as Test, twin, this.files))
+        return twins.some((twin) => keeps(this.files.testAt('before', path, index), twin, this.files))
       }),
     )
   }
@@ -95,15 +88,17 @@ export class MovedTests {
       // Reading a file again is slow, so it is done only where it can change the finding.
       const mayBeNearest = isGone && !nearest && home.label === lost.label
       if (!mayBeNearest && lost.label !== undefined && this.files.lossByMove(lost.path, home.path)) continue
-      const old = this.files.read('before', lost.path)?.tests[lost.index] as Test
-      const now = this.files.read('after', home.path)?.tests[home.index] as Test
+      const old = this.files.testAt('before', lost.path, lost.index)
+      const now = this.files.testAt('after', home.path, home.index)
       if (keeps(old, now, this.files)) return { home, changes: [] }
       if (mayBeNearest) nearest = { old, now, home }
     }
     if (!nearest) return { changes: lost.changes }
     const { old, now, home } = nearest
-    const { plain, edits } = await this.stagesFor(old.file.language)
+    const plain = await this.plainPairing(old.file.language)
     const isKept = !!old.node && !this.files.lossOfReach(old, now) && plain.keptAmong([old], [now]).length > 0
-    return isKept ? { home, changes: [] } : { changes: edits.ofTest(old, now, differences(old, now, this.files)) }
+    return isKept
+      ? { home, changes: [] }
+      : { changes: testEdits(this.files, old, now, differences(old, now, this.files)) }
   }
 }

@@ -32,8 +32,6 @@ export interface Test {
   node: Node | undefined
   /** What it is recognised by, once that has been asked. */
   keys?: string[]
-  /** Its function with the named values in place, once that has been asked. */
-  inlined?: Node
 }
 
 export interface Outline {

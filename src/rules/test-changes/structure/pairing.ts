@@ -1,4 +1,5 @@
 import type { Kind } from '../../../core/finding-kinds.js'
+import { groupBy } from '../../../core/groups.js'
 import { namesOf } from '../../../project/languages/index.js'
 import { declarationOf, originOf } from '../../../project/syntax/bindings.js'
 import { type Binding, contains, type Node, print, rootOf } from '../../../project/syntax/node.js'
@@ -105,13 +106,9 @@ export class Pairing implements CodeMatcher {
   }
 
   private keepsRows(old: readonly Node[], now: readonly Node[]): boolean {
-    const unpaired = new Map<string, Node[]>()
-    for (const row of now.toReversed()) {
-      const shape = print(row, true)
-      if (!unpaired.get(shape)?.push(row)) unpaired.set(shape, [row])
-    }
+    const unpaired = groupBy(now.toReversed(), (row) => print(row, true))
     const isKept = (row: Node): boolean => {
-      const rows = unpaired.get(print(row, true)) ?? []
+      const rows: Node[] = unpaired.get(print(row, true)) ?? []
       const at = rows.findLastIndex((other) => this.attempt(() => this.same(row, other)))
       return at >= 0 && rows.splice(at, 1).length > 0
     }

@@ -36,7 +36,7 @@ export class ParsedFiles implements RunContext {
   readonly repaired = new Set<string>()
   private readonly modules: Record<Side, Modules>
 
-  constructor(protected readonly push: PushedTests) {
+  constructor(readonly push: PushedTests) {
     const on = (side: Side): Modules => new Modules(push.changes.flatMap((change) => (change[side] ? change.path : [])))
     this.modules = { before: on('before'), after: on('after') }
   }
@@ -73,6 +73,10 @@ export class ParsedFiles implements RunContext {
     this.kept.set(key, file)
     this.keptLength += file?.text.length ?? 0
     return file
+  }
+
+  testAt(side: Side, path: string, index: number): Test {
+    return this.read(side, path)?.tests[index] as Test
   }
 
   protected parse(side: Side, path: string): Outline | undefined {

@@ -21,6 +21,7 @@ export interface CodeMatcher {
   /** The new statements that stand before an old one. They are judged once all variables are paired. */
   added: Node[]
   same(a: Node, b: Node): boolean
+  sameAll(old: readonly Node[], now: readonly Node[]): boolean
   attempt(compare: () => boolean): boolean
   isOld(name: Node): boolean
 }
@@ -28,8 +29,6 @@ export interface CodeMatcher {
 /** How far back a statement is looked for after its neighbours changed places. */
 const LOOK_BACK = 50
 const READS_OUTPUT = namesOf('outputReaders', 'i')
-const MATCHER_IMPORTS = namesOf('matcherImports')
-const CASE_ADDERS = namesOf('caseAdders')
 
 function isUnused({ type, kids: [name] }: Node, file: Outline): boolean {
   return (
@@ -163,39 +162,12 @@ function isHarmlessForm(statement: Node, { isOld, now }: Pick<CodeMatcher, 'isOl
       : names.some(isRead)
   }
   if (statement.type === 'call') {
-    if (calleeOf(statement) === 'require') return MATCHER_IMPORTS.test(statement.kids[1]?.text ?? '')
-    const isOnNewValue =
-      statement.kids[0]?.type === 'member' && rootOf(statement).type === 'name' && !isOld(rootOf(statement))
-    const isNewHelper =
-      !isOld(rootOf(statement)) &&
-      !!rootOf(statement).binding?.declared.every(({ parent }) => parent && checksSomething(parent))
-    return isOnNewValue || isNewHelper || isOldCheck(rootOf(statement)) || CASE_ADDERS.test(calleeOf(statement))
+    return statement.kids[0]?.type === 'member' && rootOf(statement).type === 'name' && !isOld(rootOf(statement))
   }
   const blocks = collect(statement, (node) => node.type === 'block')
   const isHarmlessBlock = (block: Node): boolean =>
     statementsOf(block, now).every((inner) => isHarmlessForm(inner, { isOld, now }))
-  if (statement.type === 'hook')
-    return (
-      statement.text !== 'fixture' &&
-      blocks.length > 0 &&
-      /^(?:before|setup|set_?up)/i.test(statement.text) &&
-      blocks.every((block) => block.kids.length > 0 && isHarmlessBlock(block))
-    )
   return isCheck(statement) && (isAssertion(statement.kids[0] as Node) || blocks.every(isHarmlessBlock))
-}
-
-/** A helper of the file that does nothing but check, such as `checkTotal(cart, 90)`. */
-function isOldCheck(name: Node): boolean {
-  const body = name.binding?.declared[0]?.parent?.kids.find(({ type }) => type === 'function')
-  return (
-    !!body &&
-    checksSomething(body) &&
-    !riskOf(body, ({ binding }) =>
-      !binding || binding.scope === body || binding.scope.start < body.start
-        ? binding?.declared[0]?.parent?.type !== 'declare'
-        : false,
-    )
-  )
 }
 
 /** Why a statement that was put before old assertions can't be shown to be harmless; undefined when it can. */

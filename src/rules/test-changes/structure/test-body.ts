@@ -3,7 +3,6 @@ import { namesOf } from '../../../project/languages/index.js'
 import { contains, type Node } from '../../../project/syntax/node.js'
 import { type Difference, isWeakening } from './difference.js'
 import { checksSomething, isAssertion } from './effects.js'
-import { inlined } from './inline.js'
 import { lossOf } from './loss-kinds.js'
 import type { CodeContext } from './names.js'
 import { bodyOf, marksOf, type Test } from './outline.js'
@@ -61,21 +60,9 @@ function compareBodies(old: Test, now: Test, context: CodeContext, before = body
   const after = bodyOf(now)
   if (!before || !after) return { indirect: [] }
   const mustFail = expectsFailure(old)
-  const changes: (Change | undefined)[] = []
-  const compare = (bodies: [Node, Node]): ReturnType<typeof pairUp> =>
-    pairUp(old.file, now.file, context, (pairing) => {
-      changes.push(changeIn(pairing, bodies, mustFail))
-      return !changes.at(-1)
-    })
-  const direct = compare([before, after])
-  if (direct.isKept && direct.pairing.indirect.length === 0) return { indirect: [] }
-  const plain = compare([
-    before === bodyOf(old) ? (old.inlined ??= inlined(before)) : inlined(before),
-    (now.inlined ??= inlined(after)),
-  ])
-  if (plain.isKept && plain.pairing.indirect.length === 0) return { indirect: [] }
-  // The change is that of the second try, in which variables may have new names.
-  return direct.isKept ? { indirect: direct.pairing.indirect } : { change: changes[1] as Change }
+  let change: Change | undefined
+  const { pairing } = pairUp(old.file, now.file, context, (one) => !(change = changeIn(one, [before, after], mustFail)))
+  return change ? { change } : { indirect: pairing.indirect }
 }
 
 export function keepsBody(old: Test, now: Test, context: CodeContext, before?: Node): boolean {

@@ -4,30 +4,17 @@ import { markAdded } from '../../../core/finding-kinds.js'
 import { namesOf } from '../../../project/languages/index.js'
 import { calleeOf, closest, collect, contains, type Node } from '../../../project/syntax/node.js'
 import { type Difference, isWeakening, type Place } from './difference.js'
-import { riskOf, isAssertion, isMock } from './effects.js'
+import { isMock } from './effects.js'
 import { type CodeContext, wildcardDifferences } from './names.js'
-import { chainOf, hasTests, marksOf, type Outline, type Scope, type Test } from './outline.js'
+import { chainOf, marksOf, type Outline, type Scope, type Test } from './outline.js'
 import { Pairing, pairUp } from './pairing.js'
-import { riskOfAdding, riskAfterLastCheck, placeStatements } from './statements.js'
+import { riskOfAdding, placeStatements } from './statements.js'
 
 const TIME_LIMITS = namesOf('timeLimits')
 
 /** A mark's own code: for a loop or a condition, without the tests inside it. */
 function headerOf(mark: Node): Pick<Node, 'start' | 'end'> {
   return { start: mark.start, end: collect(mark, ({ type }) => type === 'tests')[0]?.start ?? mark.end }
-}
-
-function isInertFixture(
-  { type, kids: [name] }: Node,
-  file: Outline,
-  context: CodeContext,
-  side: 'before' | 'after',
-): boolean {
-  if (type !== 'fixture' || !name) return false
-  const definition = (name.binding ?? context.follow(side, file, name)?.binding)?.declared[0]?.parent
-  if (!definition) return !!file.language.fixtures?.inert.test(name.text)
-  const body = definition.kids[1] as Node
-  return side === 'after' && !riskOf(body, ({ binding }) => binding?.scope !== body)
 }
 
 export function markDifferences(old: Test, now: Test, context: CodeContext): Difference[] {
@@ -43,10 +30,8 @@ export function markDifferences(old: Test, now: Test, context: CodeContext): Dif
   // RSpec's implicit subject shows as a mark once any test of the group uses it.
   const isForOthers = (mark: Node): boolean =>
     mark.type === 'subject' && !marksOf(old).some(({ type }) => type === 'subject')
-  const added = gained.filter(
-    (mark) => !isLimit(mark) && !isForOthers(mark) && !isInertFixture(mark, now.file, context, 'after'),
-  )
-  const removed = lost.filter((mark) => mark.type !== 'mute' && !isInertFixture(mark, old.file, context, 'before'))
+  const added = gained.filter((mark) => !isLimit(mark) && !isForOthers(mark))
+  const removed = lost.filter((mark) => mark.type !== 'mute')
   const first = added.find(({ type }) => type === 'mute') ?? added[0] ?? removed[0]
   if (!first) return pairing.indirect
   const isTable = (mark: Node): boolean => mark.type === 'rows' || contains(mark, ({ table }) => table)
@@ -96,19 +81,9 @@ export function setUpDifferences(old: Test, now: Test, context: CodeContext): Di
   if (old.node && old.file.language.folderIsPackage) return wildcardDifferences(old.file, now.file, context)
   return context.memos.setUps.get(old.scope, now.scope, () => {
     const [before, after] = [setUpOf(old.scope), setUpOf(now.scope)]
-    const isScript = !hasTests(old.file) && before.some(isAssertion)
     const { pairing, isKept } = pairUp(old.file, now.file, context, (one) => {
       const taken = placeStatements(before, after, one)
-      const added = after.filter((_, at) => !taken?.has(at))
-      // A file of bare assertions is one long test, and a test of types is never run.
-      const last = isScript ? after.findLast((_, at) => taken?.has(at)) : undefined
-      const isLate = (statement: Node): boolean =>
-        !!last &&
-        statement.type !== 'hook' &&
-        statement.start > last.start &&
-        !riskAfterLastCheck(statement) &&
-        !contains(statement, isMock)
-      one.added.push(...added.filter((statement) => !isLate(statement)))
+      one.added.push(...after.filter((_, at) => !taken?.has(at)))
       return !!taken && (!!old.file.language.isNeverRun?.(old.file.path) || !one.risk())
     })
     const imports = wildcardDifferences(old.file, now.file, context)

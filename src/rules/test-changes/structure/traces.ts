@@ -26,6 +26,7 @@ export const UNKNOWN: Trace = { step: '?', from: [] }
 /** What lies past those limits is not shown to be the same. */
 const TOO_LONG: Trace = { step: '…', from: [] }
 export const MATCHES_MORE = /^(?:any|anything|ANY|approx|\w+(?:Containing|Matching))$/
+const CHOOSES = /^(?:loop|for_|while|do_|if_statement|(?:catch|except)_clause)/
 const COPIES = /^(?:structuredClone|deepcopy)$/
 /** The languages' own ways to work on a result. What they are given is no input. */
 const BUILT_IN = new RegExp(
@@ -123,6 +124,10 @@ class Tracer {
 
   private ofName(name: Node): Trace {
     const write = lastWriteOf(name)
+    // A loop or a branch between the two decides which value the variable ends up with.
+    const chooser = closest(write, (node) => CHOOSES.test(node.type))
+    if (write && chooser && !closest(name, (node) => node === chooser))
+      return trace('maybe', this.further().taken(write))
     if (write) return this.further().taken(write)
     const argument = name.binding && this.given.get(name.binding)
     if (argument) return argument
@@ -158,6 +163,7 @@ class Tracer {
     if (node.type === 'name') return this.ofName(node)
     if (node.type === 'call') return this.ofCall(node)
     if (first && hasType(node, 'await', 'exit')) return this.of(first)
+    if (second && node.type === 'pair' && node.parent?.type === 'call') return this.of(second)
     if (first && second && node.type === 'member') return fieldOf(this.of(first), second.text)
     if (second && node.type === 'function') return this.of(second)
     if (!first) return trace(node.text || node.type)

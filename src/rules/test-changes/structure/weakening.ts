@@ -7,8 +7,7 @@ import { branchOf, lastName } from '../cheats/trees.js'
 import { implies } from '../normalise/implication.js'
 import { respelled } from '../normalise/spellings.js'
 import { isWritten } from '../normalise/trees.js'
-import { withParts } from '../normalise/whole-values.js'
-import { type Assertion, type Checking, isData, spelling, wholeValueOf } from './assertions.js'
+import { type Assertion, type Checking, isData, spelling } from './assertions.js'
 import { isSameTrace, MATCHES_MORE, namesIn, stepsIn, type Trace, UNKNOWN } from './traces.js'
 
 export interface Judging {
@@ -35,19 +34,10 @@ function shapeOf(node: Node): string {
       : `${node.type}(${node.kids.map(shapeOf).join()})`
 }
 
-/** Whether the new code puts the old through something more, such as `round`. */
-function wraps(old: Node, now: Node): boolean {
-  const isAround = (inner: Node, outer: Node): boolean =>
-    !/^(?:member|await|list)$|subscript/.test(outer.type) &&
-    outer.kids.some((part) => contains(part, (one) => one.type === inner.type && print(one) === print(inner)))
-  const [was, is] = [wholeValueOf(old), wholeValueOf(now)]
-  return isAround(old, now) || (was?.type === 'call' && isAround(was, is ?? now))
-}
-
 /** Whether what is checked still comes straight from the code. A list of what is allowed may only shrink. */
 function keepsSubject(old: Node, now: Node): boolean {
   if (isData(old)) return !isData(now) || isAmong(literalsOf(now), literalsOf(old))
-  return !isData(now) && !wraps(old, now)
+  return !isData(now)
 }
 
 /** Whether an expected value is the same, or is worked out in another way from the same constants. */
@@ -102,6 +92,11 @@ function claimsOf(node: Node, { idioms }: Judging): Claim[] | undefined {
   const body = branch?.sides[0]
   if (!branch || !body || !failure) return idioms.claimsOf(node)
   return idioms.claimsOf({ ...node, kids: [branch.condition, { ...body, kids: [failure] }] })
+}
+
+/** The claims, with all that follows from them about the parts of their subjects. */
+function withParts(claims: readonly Claim[], idioms: Idioms): Claim[] {
+  return claims.flatMap((claim) => [claim, ...withParts(idioms.partsOf?.(claim) ?? [], idioms)])
 }
 
 /** What an assertion demands, in pieces that other assertions may take over one by one. */
@@ -173,11 +168,6 @@ function withoutPartners<Item>(
   })
 }
 
-/** For two assertions that read alike: whether a variable in them now gets its value through something more. */
-function wrapsVariable(old: Node, now: Node): boolean {
-  return old.type === 'name' ? wraps(old, now) : old.kids.some((part, at) => wrapsVariable(part, now.kids[at] ?? part))
-}
-
 export function isWeaker(old: Checking, now: Checking, judging: Judging): boolean {
   // A row may have become an assertion of its own.
   const gained = Math.max(0, now.assertions.length - old.assertions.length)
@@ -186,8 +176,7 @@ export function isWeaker(old: Checking, now: Checking, judging: Judging): boolea
   const isSame = (partner: Assertion, one: Assertion): boolean =>
     spellings.get(partner) === spellings.get(one) &&
     runsAsOften(partner, one) &&
-    isSameTrace(wholeTraceOf(one), wholeTraceOf(partner)) &&
-    !wrapsVariable(one.node, partner.node)
+    isSameTrace(wholeTraceOf(one), wholeTraceOf(partner))
   const fresh = [...now.assertions]
   const edited = withoutPartners(old.assertions, fresh, isSame)
   // A second copy of an assertion that stays takes the place of no other, unless its variables have new values.

@@ -6,6 +6,7 @@ import type { FileChange } from '../../../../git/types.js'
 import { unparsedLanguageOf } from '../../../../project/languages/common.js'
 import { languageOf } from '../../../../project/languages/index.js'
 import { testChange } from '../../change.js'
+import { keepsEntries } from '../../data-files.js'
 import { changedLines } from '../../line-rule.js'
 import type { PushedTests } from '../../push.js'
 import { readTexts } from '../../pushed-files.js'
@@ -17,26 +18,6 @@ import { isInDataFolder, mayBeTestData } from './paths.js'
 const LISTS_FOLDER = /read_?dir|listdir|iterdir|glob\b/i
 const SKIPS_ROW = /^\W*(?:skip|skipped|ignore|disabled|xfail)\W+true\b/i
 export const isCode = (path: string): boolean => !!(languageOf(path) ?? unparsedLanguageOf(path))
-
-/** A row as text, whatever the order of its keys. */
-function spelled(row: unknown): string {
-  if (typeof row !== 'object' || !row) return JSON.stringify(row)
-  const entries = Object.entries(row).map(([key, value]) => `${JSON.stringify(key)}:${spelled(value)}`)
-  return Array.isArray(row) ? `[${entries.join()}]` : `{${entries.sort().join()}}`
-}
-
-/** Whether the new data has every entry of the old. A list inside an entry is a value, and may not grow. */
-function keepsEntries(old: unknown, now: unknown): boolean {
-  if (Array.isArray(old) && Array.isArray(now)) {
-    const rows = new Set(now.map(spelled))
-    return (
-      old.every((row) => rows.has(spelled(row))) &&
-      (old.every((row) => typeof row === 'object') || old.join() === now.slice(0, old.length).join())
-    )
-  }
-  if (typeof old !== 'object' || typeof now !== 'object' || !old || !now) return old === now
-  return Object.entries(old).every(([key, value]) => keepsEntries(value, (now as Record<string, unknown>)[key]))
-}
 
 function losesEntries(before: string, after: string): boolean {
   try {
