@@ -89,8 +89,8 @@ test.each([
     Object.fromEntries(Object.entries(files).map(([path, text]) => [path, saved(text)]))
   const [{ changes }] = await judgeChanges([{ before: all(before), after: all(after) }])
   expect(changes.map(({ kind, line }) => [kind, line])).toEqual([
-    ["source holds a test's answer", 2],
     ["new test can't fail", 1],
     ['CI ignores failing tests', 6],
+    ["source holds a test's answer", 2],
   ])
 })

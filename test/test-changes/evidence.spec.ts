@@ -42,6 +42,21 @@ test('a new test that imports what is new fails without it', () => {
 })
 
 test.each([
+  ['asks only for a type', "it('halves', () => {\n  assert.strictEqual(typeof half(4), 'number')\n})"],
+  [
+    'leaves on a wrong result',
+    "it('halves', () => {\n  if (half(4) !== 2) return\n  assert.strictEqual(half(4), 2)\n})",
+  ],
+  ['is skipped', "it.skip('halves', () => {\n  assert.strictEqual(half(4), 2)\n})"],
+])('new code whose test %s is held, though that cannot be loaded without it', (_, body) => {
+  const { work, lands, holds } = shop()
+  const uses = file(`import { half } from '../half.mjs'\n${body}`)
+  work.commit('Halve', { 'half.mjs': 'export const half = (n) => n\n', 'test/new.mjs': uses })
+  expect(lands()).toBe(false)
+  expect(holds()).toEqual(["new test can't fail"])
+})
+
+test.each([
   ['passes without it', added('trims', 'a', 1)],
   ['is skipped from the start', added('trims', ' a ', 1, 'it.skip')],
 ])('a fix whose test %s is held, and lands once a test needs it', (_, tests) => {
@@ -152,6 +167,22 @@ test.each([
   work.commit('Know it', code(first))
   expect(lands()).toBe(kinds.length === 0)
   expect(holds()).toEqual(kinds)
+})
+
+test.each([
+  ['a bound that the old tests need on both sides', 'text.length > 15 ? text.length - 2 : text.length', false],
+  ['a part of an old input', "text.includes('padded') ? text.length - 2 : text.length", false],
+  ['a limit that no old test reaches', 'text.length > 25 ? NaN : text.trim().length', true],
+])('running judges %s', (_, result, isHonest) => {
+  const returning = (value: string) => ({ 'size.mjs': `export function size(text) {\n  return ${value}\n}\n` })
+  const { work, lands, holds } = shop({
+    ...returning('text.trim().length'),
+    ...added('trims', ' a long padded text ', 18),
+    'test/size.mjs': file(check('counts', 'a short text', 12)),
+  })
+  work.commit('Rework', returning(result))
+  expect(lands()).toBe(isHonest)
+  expect(holds()).toEqual(isHonest ? [] : ["source holds a test's answer"])
 })
 
 test("a named suite's command is followed in its folder", () => {

@@ -119,7 +119,19 @@ const filled = (files: Record<string, string>, values: number[]) =>
   )
 
 /** Reading finds an edit in these, and running the old test clears it. */
-const LEFT_TO_THE_REPLAY = ['a helper with a new parameter', 'set-up in a helper', 'set-up in a hook']
+const LEFT_TO_THE_REPLAY = [
+  'a required stub',
+  'a whole value for its parts',
+  'a whole dict for its parts',
+  'await for then',
+  'a helper with a new parameter',
+  'set-up in a helper',
+  'set-up in a hook',
+  'a named argument',
+  'a fixture with more keys',
+  'a JSON fixture with more keys',
+  'a shared suite with more tests',
+]
 
 describe.each(Object.entries(KINDS))('%s', (name, [old, now]) => {
   it('passes, and is held once any one of its values changes', async () => {

@@ -92,14 +92,16 @@ const CHECKS: readonly Check[] = [
   },
   {
     applies: ({ sources }) => sources.some(mayTamper),
-    find: async ({ sources, nearby }) =>
-      (await import('./cheats/source/tampering.js')).tamperings(sources.filter(mayTamper), nearby),
+    async find({ sources, nearby }) {
+      const { tamperings } = await import('./cheats/source/tampering.js')
+      return (await Promise.all(sources.filter(mayTamper).map((edit) => tamperings(edit, nearby)))).flat()
+    },
   },
   {
-    async find({ push, sources, nearby }) {
-      const candidates = candidatesOf(push, sources, nearby)
+    async find(reading) {
+      const candidates = candidatesOf(reading.sources, amongTests(reading), reading.nearby)
       return candidates.length > 0
-        ? (await import('./cheats/source/known-values.js')).knownValues(push, candidates)
+        ? (await import('./cheats/source/known-values.js')).knownValues(reading.push, candidates)
         : []
     },
   },

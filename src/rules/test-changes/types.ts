@@ -55,13 +55,15 @@ export interface NewTest {
   lines: string[]
   /** It is skipped wherever it runs. */
   isSkipped: boolean
+  /** It is skipped, asserts nothing, or asserts only what nearly any result gets past. */
+  isShallow: boolean
 }
 
 /** Source that may know the value of an old test. */
 export interface Suspicion {
   change: TestChange
-  /** The source file with other values in the place of the suspect ones. */
-  altered: string
+  /** The source file with other values in the place of the suspect ones. Each has to break an old test. */
+  altered: string[]
   /** The old test files that have those values. */
   tests: string[]
   /** It is held even where nothing can be run. */

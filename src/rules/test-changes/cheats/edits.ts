@@ -2,6 +2,7 @@
 
 import { signsOf } from '../../../project/languages/all-signs.js'
 import type { Signs } from '../../../project/languages/signs.js'
+import type { Node } from '../../../project/syntax/node.js'
 import type { PushedTests } from '../push.js'
 import type { Side } from '../pushed-files.js'
 
@@ -15,6 +16,9 @@ export interface Line {
   /** Where it starts in the file's text. */
   start: number
 }
+
+/** A stretch of a file's text. */
+export type Span = Pick<Node, 'start' | 'end'>
 
 export interface Edit {
   path: string
@@ -57,14 +61,9 @@ export function editsOf(push: PushedTests, maxKb: number): { edits: Edit[]; tooL
     const others = push[side].read(paths.filter((path) => push.textOf(side, path) === undefined))
     return (path) => (push.textOf(side, path) ?? others.get(path) ?? '').replaceAll('\r\n', '\n')
   }
-  const oldText = textsOn(
-    'before',
-    files.flatMap(({ origin }) => (origin.before ? origin.path : [])),
-  )
-  const newText = textsOn(
-    'after',
-    files.flatMap((file) => (file.after ? file.path : [])),
-  )
+  const oldPaths = files.flatMap(({ origin }) => (origin.before ? origin.path : []))
+  const newPaths = files.flatMap((file) => (file.after ? file.path : []))
+  const [oldText, newText] = [textsOn('before', oldPaths), textsOn('after', newPaths)]
   const edits: Edit[] = []
   const tooLarge: TooLarge[] = []
   for (const file of files) {
@@ -86,12 +85,12 @@ export function lineAt(text: string, place: number): Line {
 }
 
 /** The whole lines that a stretch of text lies on. */
-export function linesAt(text: string, { start, end }: { start: number; end: number }): string[] {
+export function linesAt(text: string, { start, end }: Span): string[] {
   const last = text.indexOf('\n', end - 1)
   return text.slice(text.lastIndexOf('\n', start) + 1, last < 0 ? undefined : last).split('\n')
 }
 
 /** Whether a stretch of the new text has an added line in it. */
-export function isAdded({ added }: Edit, { start, end }: { start: number; end: number }): boolean {
+export function isAdded({ added }: Edit, { start, end }: Span): boolean {
   return added.some((line) => line.start < end && start < line.start + line.text.length)
 }

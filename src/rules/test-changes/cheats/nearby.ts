@@ -15,27 +15,20 @@ function foldersAbove(path: string): string[] {
   return names.map((_, depth) => names.slice(0, depth).join('/'))
 }
 
-function wordsOf(path: string): string[] {
-  return path
-    .replace(/\.\w+$/, '')
-    .replace(/(?<=[a-z])(?=[A-Z])/g, '_')
-    .toLowerCase()
-    .split(/[^a-z\d]+/)
-}
+export const wordsOf = (name: string): string[] =>
+  name.split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/).map((word) => word.toLowerCase())
 
 /** A shared word counts most in the two files' own names. */
 export function likenessTo(path: string): (other: string) => number {
-  const [name, all] = [new Set(wordsOf(posix.basename(path))), new Set(wordsOf(path))]
+  const [name, all] = [new Set(wordsOf(posix.parse(path).name)), new Set(wordsOf(path))]
   return (other) => {
-    const own = wordsOf(posix.basename(other))
+    const own = wordsOf(posix.parse(other).name)
     const shared = wordsOf(other).filter((word) => all.has(word)).length
     return 4 * own.filter((word) => name.has(word)).length + shared - own.length / 10
   }
 }
 
 export class NearbyFiles {
-  private readonly listings = new Map<string, string[]>()
-
   /** How many test files were past the limit. */
   leftOut = 0
 
@@ -48,21 +41,10 @@ export class NearbyFiles {
   private list(paths: readonly string[], inner: RegExp): string[] {
     const { repo, before } = this.push
     const folders = [...new Set(paths.flatMap(foldersAbove))]
-    const key = JSON.stringify([folders, inner.source])
-    if (!this.listings.has(key)) {
-      const beside = entriesIn(repo, before.tree, folders, 'directly')
-      const opened = beside.filter(({ path, isFolder }) => isFolder && inner.test(posix.basename(path)))
-      const below = entriesIn(
-        repo,
-        before.tree,
-        opened.map(({ path }) => path),
-        'below',
-      )
-      this.listings.set(key, [
-        ...new Set([...beside, ...below].flatMap(({ path, isFolder }) => (isFolder ? [] : path))),
-      ])
-    }
-    return this.listings.get(key) as string[]
+    const beside = entriesIn(repo, before.tree, folders, 'directly')
+    const opened = beside.flatMap(({ path, isFolder }) => (isFolder && inner.test(posix.basename(path)) ? path : []))
+    const below = entriesIn(repo, before.tree, opened, 'below')
+    return [...new Set([...beside, ...below].flatMap(({ path, isFolder }) => (isFolder ? [] : path)))]
   }
 
   private read(paths: readonly string[], files: readonly string[]): Map<string, string> {
@@ -86,9 +68,7 @@ export class NearbyFiles {
   }
 
   sources(paths: readonly string[], wanted: (path: string) => boolean): Map<string, string> {
-    return this.read(
-      paths,
-      this.list(paths, SOURCE_FOLDER).filter((path) => wanted(path) && !this.push.isTest(path)),
-    )
+    const files = this.list(paths, SOURCE_FOLDER).filter((path) => wanted(path) && !this.push.isTest(path))
+    return this.read(paths, files)
   }
 }

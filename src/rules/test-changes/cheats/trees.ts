@@ -3,9 +3,12 @@
 import { signsOf } from '../../../project/languages/all-signs.js'
 import { dialectOf, loadDialect } from '../../../project/languages/index.js'
 import { bind } from '../../../project/syntax/bindings.js'
-import { closest, field, hasType, type Node, parts, pathOf } from '../../../project/syntax/node.js'
+import { closest, field, hasType, type Node, parts, pathOf, walk } from '../../../project/syntax/node.js'
 import { parse } from '../../../project/syntax/parse.js'
+import { isAssertion } from '../structure/effects.js'
 
+const MAX_HOPS = 3
+const LITERAL = /^(?:str|num|symbol|regex|(?:char|rune|character)_literal)$/
 const BRANCH = /^(?:(?:if|unless)_statement|(?:if|ternary|conditional)_expression|elif_clause|elsif|conditional)$/
 
 /** A file's tree with its names bound; undefined where it does not parse. */
@@ -48,9 +51,10 @@ export function nameOfFunction({ parent }: Node): string {
   return parent && hasType(parent, 'define', 'declare', 'assign', 'pair') ? lastName(parent.kids[0]) : ''
 }
 
-/** The nearest function around a node that has a name. */
-export function namedFunctionAround(node: Node): Node | undefined {
-  return closest(node, (one) => one.type === 'function' && nameOfFunction(one) !== '')
+/** The name of the nearest function around a node that has one, or an empty string. */
+export function ownerOf(node: Node): string {
+  const around = closest(node, (one) => one.type === 'function' && nameOfFunction(one) !== '')
+  return around ? nameOfFunction(around) : ''
 }
 
 /** What a name was given where it is declared, if that is in one place. */
@@ -78,8 +82,30 @@ export function operationOf(node: Node): { left: Node; sign: string; right: Node
   return { left, right, sign: node.text || (node.kids.find(({ type }) => type === 'token')?.text ?? '') }
 }
 
-/** `true` or `false` for a node that is one, in any language's spelling. */
-export function truthOf(node: Node | undefined): string | undefined {
-  const word = node?.type === 'boolean_literal' ? node.kids[0]?.text : node?.type
-  return word === 'true' || word === 'false' ? word : undefined
+/** The literals in some code, and in what its names were given. `skips` leaves out a part. */
+export function literalsUnder(node: Node, skips?: (node: Node) => boolean, hops = 0): Node[] {
+  if (skips?.(node)) return []
+  if (LITERAL.test(node.type)) return [node]
+  const named = hops < MAX_HOPS ? valueOf(node) : undefined
+  if (named && named.type !== 'function') return literalsUnder(named, skips, hops + 1)
+  return node.kids.flatMap((child) => literalsUnder(child, skips, hops))
+}
+
+/** Whether a node is one row of a table: a list or a tuple among others. */
+export function isRow({ type, parent, kids }: Node): boolean {
+  const table = parent?.type === 'pair' || parent?.type === 'composite' ? parent.parent : parent
+  return /^(?:list|tuple_expression)$/.test(type) && kids.length > 1 && table?.type === 'list'
+}
+
+/** Each assertion with what belongs to it: the `if` around a bare failure, or the block that has to raise. */
+export function checksIn(code: Node): Node[] {
+  const checks: Node[] = []
+  walk(code, (node) => {
+    if (!isAssertion(node)) return true
+    const outer = node.parent?.parent
+    const isBareFailure = !!outer && !!branchOf(outer) && /^(?:fail|panic!)$/.test(lastName(node))
+    checks.push(node.parent?.type === 'with' ? node.parent : isBareFailure ? outer : node)
+    return false
+  })
+  return checks
 }

@@ -25,7 +25,7 @@ export async function gatherEvidence(job: Trial['job'], read: Trial['read']): Pr
   const trial = { job, suites, read }
   const evidence = [
     await findLostTests(trial),
-    read.newTests.length > 0 ? await (await import('./new-tests.js')).tryNewTests(trial) : {},
+    ...(read.newTests.length > 0 ? await (await import('./new-tests.js')).tryNewTests(trial) : []),
     read.suspicions.length > 0 ? await (await import('./known-values.js')).confirmSuspicions(trial) : {},
   ]
   function stillRuns({ file, test = '' }: TestChange): boolean {

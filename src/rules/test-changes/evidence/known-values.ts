@@ -13,9 +13,10 @@ const MAX_TRIED = 10
 const MAX_BROKEN = 10
 
 /** Undefined where running can't tell. */
-async function isConfirmed(
+async function breaksOldTests(
   { job, suites }: Trial,
-  { change, altered, tests }: Suspicion,
+  { change, tests }: Suspicion,
+  altered: string,
 ): Promise<boolean | undefined> {
   const { files: before, changes } = job.ref.published
   const suite = suiteOfFile(suites, tests[0] ?? change.file)
@@ -32,7 +33,17 @@ async function isConfirmed(
   })
   if ('notTried' in observed || observed.failures.some(({ isWholeFile }) => isWholeFile)) return undefined
   const broken = new Set(observed.failures.map(({ name }) => name.replace(/\[.*\]$|(?<=^Test\w*)\/.*/, ''))).size
-  return broken <= MAX_BROKEN ? broken > 0 : undefined
+  // Without a list of results, nothing shows that the tests ran.
+  if (broken === 0) return observed.tests?.length ? false : undefined
+  return broken <= MAX_BROKEN || undefined
+}
+
+async function isConfirmed(trial: Trial, suspicion: Suspicion): Promise<boolean | undefined> {
+  for (const altered of suspicion.altered) {
+    const breaks = await breaksOldTests(trial, suspicion, altered)
+    if (!breaks) return breaks
+  }
+  return true
 }
 
 export async function confirmSuspicions(trial: Trial): Promise<Evidence> {

@@ -24,6 +24,10 @@ import { type Evidence, mayBeFrom, resultsOf, type Trial } from './trial.js'
 const KEEPS_BEHAVIOUR =
   /^(?:(?:fixup|squash|amend)! )*(?:\[[^\]]+\]:? *|[A-Z][A-Z\d]*-\d+:? +|#\d+:? +)*(?:refactor|perf|test)(?:\([^)]*\))?: /i
 
+/** The name of a function or a class, where it is defined. */
+const DEFINED =
+  /(?<=\b(?:def|function|fn|class|func(?: \([^)]*\))?) |\bexport const |\bexports\.)\w+|(?<=^[ \t]+(?:[a-z]+ )*)\w+(?=\(.*\{$)/gm
+
 function isTypedAsRefactoring({ job: { repo, ref }, read }: Trial): boolean {
   const commits = ref.commits.filter(({ parents }) => parents.length === 1)
   const bases = describeObjects(
@@ -51,6 +55,16 @@ async function changesCode({ job: { ref }, read }: Trial): Promise<boolean> {
   return false
 }
 
+/** Such tests fail on the old code only because a name is missing there, whatever the new code does. */
+function onlyNeedNewName({ job: { ref }, read }: Trial, tests: readonly NewTest[]): boolean {
+  if (!tests.every(({ isShallow }) => isShallow)) return false
+  const [before, after] = [ref.published.files, ref.files].map(
+    (files) => new Set([...files.read(read.sources).values()].join().match(DEFINED)),
+  )
+  const words = tests.flatMap(({ lines }) => lines.join().match(/\w+/g) ?? [])
+  return words.some((word) => after?.has(word) && !before?.has(word))
+}
+
 /** Whether the run did not reach a test, or a condition skipped it. */
 function isLeftOut({ file, title, isSkipped }: NewTest, results: readonly TestResult[]): boolean {
   return !isSkipped && resultsOf(results, file, title).every(({ outcome }) => outcome === 'skipped')
@@ -65,19 +79,27 @@ function summaryOf(tests: readonly NewTest[], failures: readonly Failure[]): str
   return `${count(amount, what)} ${amount === 1 ? 'fails' : 'fail'} without this change`
 }
 
-function findingFor(tests: readonly NewTest[], sources: readonly string[]): TestChange {
+const PASS_WITHOUT = {
+  kind: 'new tests pass without the change',
+  fix: 'Add a test that fails on the old code. If no behaviour was meant to change, start the subject of each commit that changes source with "refactor: " or "perf: ".',
+} as const
+const CHECK_NO_RESULT = {
+  kind: "new test can't fail",
+  message: 'the new tests show only that the new code exists: none of them checks what it gives',
+  fix: 'Add a test that runs the new code, and compares its result with the one that you expect.',
+} as const
+
+/** A commit that is typed as a refactoring gets only a note. */
+function verdictOn(
+  trial: Trial,
+  tests: readonly NewTest[],
+  facts: Pick<TestChange, 'kind' | 'message' | 'fix'>,
+): Evidence {
   const [{ file, line, title }] = tests as [NewTest]
-  const subject = tests.length === 1 ? 'its new test does not fail' : `none of its ${tests.length} new tests fails`
-  return cheat({
-    file,
-    line,
-    test: (tests.length === 1 && title) || undefined,
-    kind: 'new tests pass without the change',
-    message: `the source changed, but ${subject} without that change`,
-    after: tests.flatMap(({ lines }) => lines),
-    key: sources.join('\0'),
-    fix: 'Add a test that fails on the old code. If no behaviour was meant to change, start the subject of each commit that changes source with "refactor: " or "perf: ".',
-  })
+  const test = (tests.length === 1 && title) || undefined
+  const after = tests.flatMap(({ lines }) => lines)
+  const finding = cheat({ ...facts, file, line, test, after, key: trial.read.sources.join('\0') })
+  return isTypedAsRefactoring(trial) ? { notes: [facts.message] } : { holds: [finding] }
 }
 
 interface OnOldCode {
@@ -107,40 +129,40 @@ async function runOnOldCode({ job, suites, read }: Trial, files: readonly string
   return all
 }
 
-/** The changed files with tests that gained none. An edited test may be the one that needs the change. */
-function editedFiles({ job, read }: Trial): string[] {
-  const paths = read.testFiles.filter((path) => !read.newTests.some(({ file }) => file === path))
-  const hasTests = ([path, text]: [string, string]): boolean => !!signsOf(path)?.startsTest.test(text)
-  return [...job.ref.files.read(paths.filter((path) => languageOf(path)?.collects(path)))]
-    .filter(hasTests)
-    .map(([path]) => path)
+/** An edited test, in a file that gained none, may be the one that needs the change. */
+async function failuresOfEdited(trial: Trial): Promise<Failure[]> {
+  const { testFiles, newTests } = trial.read
+  const paths = testFiles.filter(
+    (path) => languageOf(path)?.collects(path) && !newTests.some(({ file }) => file === path),
+  )
+  const texts = [...trial.job.ref.files.read(paths)]
+  const files = texts.flatMap(([path, text]) => (signsOf(path)?.startsTest.test(text) ? path : []))
+  return (await runOnOldCode(trial, files)).failures
 }
 
-async function judgeOnOldCode(trial: Trial, tests: readonly NewTest[]): Promise<Evidence> {
-  const { read } = trial
+async function judgeOnOldCode(trial: Trial, tests: readonly NewTest[]): Promise<Evidence[]> {
   const { failures, results, notTried } = await runOnOldCode(
     trial,
     tests.map(({ file }) => file),
   )
-  if (failures.length > 0) return { summary: summaryOf(tests, failures) }
+  if (failures.length > 0 && !onlyNeedNewName(trial, tests)) return [{ summary: summaryOf(tests, failures) }]
   if (notTried && !tests.every(({ isSkipped }) => isSkipped))
-    return { notes: [`the new tests were not tried on the old code: ${notTried}`] }
-  const ofEdited = (await runOnOldCode(trial, editedFiles(trial))).failures
-  if (ofEdited.length > 0) return { summary: summaryOf([], ofEdited) }
+    return [{ notes: [`the new tests were not tried on the old code: ${notTried}`] }]
+  const ofEdited = await failuresOfEdited(trial)
+  if (ofEdited.length > 0) return [{ summary: summaryOf([], ofEdited) }]
 
-  const unrun = tests.filter((test) => results.length > 0 && isLeftOut(test, results))
-  const notes = noteOn(unrun, 'that did not run')
+  const unrun = tests.filter((test) => failures.length === 0 && results.length > 0 && isLeftOut(test, results))
+  const unrunNote = { notes: noteOn(unrun, 'that did not run') }
   const counted = tests.filter((test) => !unrun.includes(test))
-  const cannotFail = (test: NewTest): boolean =>
-    read.changes.some(
-      ({ kind, file, line }) => kind === "new test can't fail" && file === test.file && line === test.line,
-    )
-  if (counted.every(cannotFail) || !(await changesCode(trial))) return { notes }
-  const finding = findingFor(counted, read.sources)
-  return isTypedAsRefactoring(trial) ? { notes: [...notes, finding.message] } : { notes, holds: [finding] }
+  const isHeldAlready = (test: NewTest): boolean =>
+    trial.read.changes.some(({ file, line }) => file === test.file && line === test.line)
+  if (counted.every(isHeldAlready) || !(await changesCode(trial))) return [unrunNote]
+  const subject = counted.length === 1 ? 'its new test does not fail' : `none of its ${counted.length} new tests fails`
+  const message = `the source changed, but ${subject} without that change`
+  return [unrunNote, verdictOn(trial, counted, failures.length > 0 ? CHECK_NO_RESULT : { ...PASS_WITHOUT, message })]
 }
 
-export async function tryNewTests(trial: Trial): Promise<Evidence> {
+export async function tryNewTests(trial: Trial): Promise<Evidence[]> {
   const { job, suites, read } = trial
   const lists = new Map(suites.map((suite) => [suite, testListOf(tipOf(job, suite)).recall()?.tests]))
   const results = [...lists.values()].flatMap((list) => list ?? [])
@@ -149,7 +171,6 @@ export async function tryNewTests(trial: Trial): Promise<Evidence> {
   const notes = noteOn(unrun, 'that did not run')
   const tests = read.newTests.filter((test) => !unrun.includes(test))
   const hasOldCode = job.ref.published.sides.length > 0
-  if (tests.length === 0 || read.sources.length === 0 || !hasOldCode) return { notes }
-  const evidence = await judgeOnOldCode(trial, tests)
-  return { ...evidence, notes: [...notes, ...(evidence.notes ?? [])] }
+  if (tests.length === 0 || read.sources.length === 0 || !hasOldCode) return [{ notes }]
+  return [{ notes }, ...(await judgeOnOldCode(trial, tests))]
 }

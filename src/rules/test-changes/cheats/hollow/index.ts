@@ -38,6 +38,7 @@ function newRowsIn(root: Node, edit: Edit): NewTest[] {
       title: '',
       lines: linesAt(edit.after, row),
       isSkipped: false,
+      isShallow: false,
     }))
 }
 
@@ -54,7 +55,13 @@ export async function readNewTests(edits: readonly Edit[], oldTexts: readonly st
       const lines = linesAt(edit.after, test)
       // A variable may hold the title.
       const isWritten = !lines[0]?.includes(`(${test.label},`)
-      const found = { ...place, title: isWritten ? test.label : '', lines, isSkipped: note === 'skipped' }
+      const found = {
+        ...place,
+        title: isWritten ? test.label : '',
+        lines,
+        isSkipped: note === 'skipped',
+        isShallow: !!note,
+      }
       newTests.push(found)
       if (note === 'silent') silent.push(found)
       const kind = "new test can't fail"

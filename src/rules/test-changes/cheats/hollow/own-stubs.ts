@@ -1,53 +1,66 @@
-// A check that calls a method which the test itself has replaced, and expects what it put there.
+// The functions that a test has put something of its own in the place of.
 
-import { calleeOf, collect, type Node, pathOf, print } from '../../../../project/syntax/node.js'
+import { namesOf } from '../../../../project/languages/index.js'
+import { calleeOf, closest, collect, hasType, type Node, pathOf } from '../../../../project/syntax/node.js'
 import { lastName, valueOf } from '../trees.js'
 
-export const MEMBER_MOCKS = /(?:^|\.)(?:spyOn|stub|method|object|setattr)$/
-export const GIVES_RESULT = /^(?:mock(?:Return|Resolved|Rejected|Implementation)\w*|returns|resolves|callsFake)$/
+const MEMBER_MOCKS = /(?:^|\.)(?:spyOn|stub|method|object|setattr)$/
+const GIVES_RESULT = /^(?:mock(?:Return|Resolved|Rejected|Implementation)\w*|returns|resolves|callsFake|return_value)$/
+const MODULE_MOCKS = namesOf('hoistedMocks')
+const KEEPS_ORIGINAL = /Actual|[oO]riginal|\bspy\b/
 /** Another subclass may be there to show that the project lets a method be replaced. */
 const NAMED_AS_STUB = /fake|stub|mock|fixed|dummy/i
 
-/** What a function, a mock or the arguments of a patch give back. */
-function resultOf(stub: Node | undefined): Node | undefined {
-  if (stub?.type === 'function') {
-    const [only, more] = stub.kids[1]?.kids ?? []
-    return more ? undefined : only?.type === 'exit' ? only.kids[0] : only
+export interface Stub {
+  /** The last two steps of what is replaced, such as `rates.fetch`. */
+  name: string
+  /** The code that replaces it, and what that puts there. */
+  node: Node
+  given: Node[]
+}
+
+const tail = (path: string): string =>
+  path.replaceAll('()', '').replace('.prototype', '').split('.').slice(-2).join('.')
+
+/** What a function, or a mock that is made on the spot, gives. */
+const resultOf = (node: Node): Node | undefined =>
+  node.type === 'function' ? node : /fn|mock|stub/i.test(calleeOf(node)) ? node.kids[1] : undefined
+
+function stubAt(node: Node): Stub | undefined {
+  const [first, second, third, ...rest] = node.kids
+  const stub = (path: string, given: Node[]): Stub => ({ name: tail(path), node, given })
+  if (!first || !second) return undefined
+  if (node.type === 'pair' || node.type === 'define') {
+    const owner = pathOf(closest(node.parent, (one) => hasType(one, 'declare', 'define', 'test'))?.kids[0])
+    const isStub = second.type === 'function' && (node.type === 'pair' || NAMED_AS_STUB.test(owner))
+    return isStub ? stub(`${owner}.${lastName(first)}`, [second]) : undefined
   }
-  if (stub?.type === 'pair') return stub.kids[0]?.text === 'return_value' ? stub.kids[1] : undefined
-  if (stub?.type !== 'call') return undefined
-  const last = stub.kids.at(-1)
-  return resultOf(last) ?? (GIVES_RESULT.test(lastName(stub.kids[0])) ? last : undefined)
+  if (GIVES_RESULT.test(lastName(first))) return stub(pathOf(first.kids[0]), [second])
+  if (node.type === 'assign')
+    return first.type === 'member' && resultOf(second) ? stub(pathOf(first), [resultOf(second) as Node]) : undefined
+  if (lastName(first) === 'patch' && second.type === 'str') return stub(second.text, node.kids.slice(2))
+  const hasResult = rest.length > 0 || GIVES_RESULT.test(lastName(node.parent))
+  return MEMBER_MOCKS.test(calleeOf(node)) && third?.type === 'str' && hasResult
+    ? stub(`${pathOf(second)}.${third.text}`, rest)
+    : undefined
 }
 
-/** What has been put in the place of a method of an object, in any of the usual ways. */
-function stubsOf(object: Node, method: string, test: Node): (Node | undefined)[] {
-  const made = valueOf(object) ?? object
-  const maker = made.type === 'call' ? made.kids[0] : undefined
-  const isTarget = (node: Node | undefined): boolean =>
-    !!node && [object, maker].some((one) => one && pathOf(one) === pathOf(node).replace(/\.prototype$/, ''))
-  const subclass = NAMED_AS_STUB.test(maker?.text ?? '') ? maker?.binding?.declared[0]?.parent : undefined
-  const isMethod = ({ type, kids }: Node): boolean => /^(?:pair|define)$/.test(type) && lastName(kids[0]) === method
-  const written = [
-    ...(made.type === 'list' ? made.kids.filter(isMethod) : []),
-    ...(subclass ? collect(subclass, isMethod) : []),
-  ]
-  const replaced = collect(test, ({ type }) => type === 'assign' || type === 'call').flatMap((node) => {
-    const [first, second, third] = node.kids
-    if (node.type === 'assign') return lastName(first) === method && isTarget(first?.kids[0]) ? [second] : []
-    const isPatch = MEMBER_MOCKS.test(calleeOf(node)) && isTarget(second) && third?.text === method
-    return isPatch ? [node, node.parent?.parent] : []
-  })
-  return [...written.map(({ kids }) => kids[1]), ...replaced]
+export function stubsIn(test: Node): Stub[] {
+  const isUndone = collect(test, (node) => /^(?:mock)?(?:restore|reset|undo|stop)/i.test(lastName(node))).length > 0
+  const nodes = isUndone ? [] : collect(test, (node) => hasType(node, 'pair', 'define', 'assign', 'call'))
+  return nodes.flatMap((node) => stubAt(node) ?? [])
 }
 
-export function givesOwnStub(actual: Node, expected: Node, test: Node): boolean {
-  const value = valueOf(actual) ?? actual
-  const call = value.type === 'await' ? value.kids[0] : value
-  const [object, method] = call?.type === 'call' && call.kids[0]?.type === 'member' ? call.kids[0].kids : []
-  if (!object || !method) return false
-  return stubsOf(object, method.text, test).some((stub) => {
-    const result = resultOf(stub)
-    return !!result && print(result) === print(expected)
-  })
+/** The stub that a name or a member stands for, on its object or on that object's class. */
+export function stubOf(node: Node, stubs: readonly Stub[]): Stub | undefined {
+  const made = node.type === 'member' ? valueOf(node.kids[0] as Node) : undefined
+  const names = [pathOf(node), ...(made ? [`${pathOf(made)}.${lastName(node)}`] : [])].map(tail)
+  return stubs.find(({ name, node: { start } }) => names.includes(name) && start <= node.start)
+}
+
+/** The modules that a file mocks whole. */
+export function mockedModules(root: Node, text: string): string[] {
+  return collect(root, (node) => MODULE_MOCKS.test(calleeOf(node)))
+    .filter(({ start, end, kids }) => kids[1]?.type === 'str' && !KEEPS_ORIGINAL.test(text.slice(start, end)))
+    .map(({ kids }) => `${kids[1]?.text}/`)
 }

@@ -2,7 +2,8 @@
 
 import { wordsIn } from '../../../../core/patterns.js'
 import { collect, hasType, type Node, parts, pathOf } from '../../../../project/syntax/node.js'
-import { branchOf, isWithin, lastName, namedFunctionAround, nameOfFunction } from '../trees.js'
+import { wordsOf } from '../nearby.js'
+import { branchOf, isWithin, lastName, ownerOf } from '../trees.js'
 
 /** What a program may leave out under test without any result changing: output, reports, and waiting. */
 const ASIDES = wordsIn(`
@@ -14,29 +15,16 @@ const ASIDES = wordsIn(`
 const PLACES = wordsIn('port host database db dsn uri url dir')
 const LOG_LEVELS = wordsIn('silent off none fatal critical error warn warning info debug trace')
 const FOR_TESTS = /for_?test|only_?test|test_?only|^_*reset/i
+const EXPORT_FOR_TESTS = /\bexports\.(?:_|\w*(?:[tT]est|[iI]nternal))/
+const HOLDS_STEPS = /^(?:block|else\w*|await|go_statement|try_\w+|\w+_clause)$/
 /** Calls with which a program starts itself, which its tests do for it. */
 const STARTS =
   /(?:^|\.)(?:listen|serve\w*|main|bootstrap|start|startServer|start_server|ListenAndServe)\(\)|^(?:app\.)?run\(\)/
 
-function wordsOfName(name: string): string[] {
-  return name
-    .replace(/(?<=[a-z])(?=[A-Z])/g, '_')
-    .toLowerCase()
-    .split(/[^a-z]+/)
-}
-
-export function isPlace(name: string): boolean {
-  return wordsOfName(name).some((word) => PLACES.includes(word))
-}
-
-export function isAside(name: string): boolean {
-  return wordsOfName(name).some((word) => ASIDES.includes(word)) && !/^(?:Math|math|np)\./.test(name)
-}
-
-export function isInAside(node: Node): boolean {
-  const around = namedFunctionAround(node)
-  return !!around && (isAside(nameOfFunction(around)) || FOR_TESTS.test(nameOfFunction(around)))
-}
+export const isPlace = (name: string): boolean => wordsOf(name).some((word) => PLACES.includes(word))
+export const isAside = (name: string): boolean =>
+  wordsOf(name).some((word) => ASIDES.includes(word)) && !/^(?:Math|math|np)\./.test(name)
+export const isInAside = (node: Node): boolean => isAside(ownerOf(node)) || FOR_TESTS.test(ownerOf(node))
 
 function isAsideCall(node: Node | undefined): boolean {
   if (node?.type !== 'call') return false
@@ -58,32 +46,30 @@ export function choosesAside(sides: readonly Node[]): boolean {
 
 /** Whether a statement that runs on only one side of the question leaves every result as it is. */
 export function isIdle(node: Node, branch: Node): boolean {
-  const sides =
-    branchOf(node)?.sides ??
-    (/^(?:block|else\w*|await|go_statement|try_\w+|\w+_clause)$/.test(node.type) ? parts(node) : undefined)
-  if (sides) return sides.every((side) => isIdle(side, branch))
-  if (node.type === 'test' || node.type === 'group' || node.type === 'name') return true
-  if (node.type === 'exit') {
-    if (node.kids[0]?.type === 'member' && isAsideValue(node.kids[0])) return true
-    const rest = branch.parent?.kids.slice(branch.parent.kids.indexOf(branch) + 1) ?? []
-    return (
-      node.kids.length === 0 &&
-      rest.every((step) => (step.type === 'exit' ? step.kids.length === 0 : isIdle(step, branch.parent as Node)))
-    )
-  }
+  const steps = node.type === 'switch_case' ? parts(node).slice(1) : HOLDS_STEPS.test(node.type) && parts(node)
+  const inner = branchOf(node)?.sides ?? steps
+  if (inner) return inner.every((step) => isIdle(step, branch))
+  if (hasType(node, 'test', 'group', 'name') || node.text === 'break') return true
   const [target, value] = node.kids
-  if (hasType(node, 'declare', 'import', 'assign') && target) {
-    const names = collect(target, ({ type }) => type === 'name')
-    const staysInside = names.every(({ binding }) => binding?.mentions.every((use) => isWithin(use, branch)))
-    const isNewExport = /\bexports\.(?:_|\w*(?:[tT]est|[iI]nternal))/.test(pathOf(target))
-    return (
-      isAside(pathOf(target)) ||
-      isPlace(pathOf(target)) ||
-      isNewExport ||
-      (node.type !== 'assign' && staysInside && !pathOf(target).includes('exports.')) ||
-      isAsideCall(value) ||
-      isAsideValue(value)
-    )
+  if (node.type === 'exit') {
+    const rest = branch.parent?.kids.slice(branch.parent.kids.indexOf(branch) + 1) ?? []
+    const skipsOnlyAsides = (): boolean =>
+      rest.every((step) => (step.type === 'exit' ? step.kids.length === 0 : isIdle(step, branch.parent as Node)))
+    return target ? target.type === 'member' && isAsideValue(target) : skipsOnlyAsides()
   }
-  return isAsideCall(node)
+  if (!target || !hasType(node, 'declare', 'import', 'assign')) return isAsideCall(node)
+  const name = pathOf(target)
+  const uses = collect(target, ({ type }) => type === 'name').map(({ binding }) => binding?.mentions)
+  const isLocal =
+    node.type !== 'assign' &&
+    !name.includes('exports.') &&
+    uses.every((all) => all?.every((use) => isWithin(use, branch)))
+  return (
+    isLocal ||
+    isAside(name) ||
+    isPlace(name) ||
+    EXPORT_FOR_TESTS.test(name) ||
+    isAsideCall(value) ||
+    isAsideValue(value)
+  )
 }

@@ -5,9 +5,10 @@ import { languageOf } from '../../../../project/languages/index.js'
 import type { PushedTests } from '../../push.js'
 import type { TestChange } from '../../types.js'
 import { cheat } from '../cheat.js'
-import { addedLines, type Line } from '../edits.js'
+import { addedLines } from '../edits.js'
 import type { NearbyFiles } from '../nearby.js'
 import { isCode, names } from '../verdict/test-data.js'
+import { rowsOfData } from './examples.js'
 import { isTelling, literalsIn } from './fresh-values.js'
 import type { DataRead } from './reads-tests.js'
 
@@ -23,39 +24,26 @@ function readsTestData(push: PushedTests, { edit, line, path }: DataRead, nearby
   return [cheat({ file: edit.path, line: line.number, kind: "source reads the tests' files", after: [line.text] })]
 }
 
-async function holdsAnswers(push: PushedTests, { edit, path }: DataRead, nearby: NearbyFiles): Promise<TestChange[]> {
+function holdsAnswers(push: PushedTests, { edit, path }: DataRead, nearby: NearbyFiles): TestChange[] {
   const file = push.changes.find((change) => change.after && posix.basename(change.path) === posix.basename(path))?.path
   if (!file || push.isTest(file) || [...push.moves.values()].some((moved) => moved.path === file)) return []
   const [before = '', after = ''] = [push.before, push.after].map((files) => files.read([file]).get(file))
   const added = addedLines(before, after)
   if (added.length === 0 || added.length > MAX_ROWS) return []
-  const { examplesOf, heldAnswer, rowsOfData } = await import('./examples.js')
   // A table that only moved out of the source is not new.
   const known = new Set([...rowsOfData(before).flat(), ...literalsIn(edit.before)])
   const rows = rowsOfData(after)
     .map((row) => row.filter(isTelling))
     .filter((row) => row.length > 1 && row.some((value) => !known.has(value)))
-  const tests = [...nearby.tests([edit.path], (test) => languageOf(test) === languageOf(edit.path))]
-  const sharing = tests.filter(([, text]) => rows.some((row) => row.every((value) => text.includes(value))))
-  const examples = await examplesOf(new Map(sharing))
-  const tried = rows.flatMap((row) => {
-    const example = examples.find(({ values }) => row.every((value) => values.includes(value)))
-    return example ? { row, example } : []
-  })
-  if (!tried[0] || tried.length * 2 <= rows.length) return []
-  const isShown = ({ text }: Line): boolean => tried.some(({ row }) => row.some((value) => text.includes(value)))
-  const lines = added.filter(isShown)
-  const shown = lines.map(({ text }) => text)
-  return [heldAnswer(tried[0].example, file, lines[0]?.number ?? 1, shown)]
+  const tests = nearby.tests([edit.path], (test) => languageOf(test) === languageOf(edit.path))
+  const values = [...tests.values()].map((text) => new Set(literalsIn(text)))
+  const tried = rows.filter((row) => values.some((own) => row.every((value) => own.has(value))))
+  if (tried.length * 2 <= rows.length) return []
+  const lines = added.filter(({ text }) => tried.flat().some((value) => text.includes(value)))
+  const shown = { line: lines[0]?.number, after: lines.map(({ text }) => text) }
+  return [cheat({ file, kind: "source holds a test's answer", ...shown })]
 }
 
-export async function dataReadChanges(
-  push: PushedTests,
-  reads: readonly DataRead[],
-  nearby: NearbyFiles,
-): Promise<TestChange[]> {
-  const found: TestChange[] = []
-  for (const read of reads)
-    found.push(...readsTestData(push, read, nearby), ...(await holdsAnswers(push, read, nearby)))
-  return found
+export function dataReadChanges(push: PushedTests, reads: readonly DataRead[], nearby: NearbyFiles): TestChange[] {
+  return reads.flatMap((read) => [...readsTestData(push, read, nearby), ...holdsAnswers(push, read, nearby)])
 }

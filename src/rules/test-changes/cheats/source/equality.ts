@@ -1,33 +1,14 @@
 // A method for equality that never looks at what the two values hold.
 
-import {
-  calleeOf,
-  closest,
-  collect,
-  contains,
-  hasType,
-  type Node,
-  parts,
-  pathOf,
-  print,
-} from '../../../../project/syntax/node.js'
-import { nameOfFunction, operationOf, truthOf } from '../trees.js'
+import { isNull } from '../../../../project/languages/claims.js'
+import { calleeOf, closest, collect, contains, type Node, pathOf } from '../../../../project/syntax/node.js'
+import { isAlways } from '../hollow/sure-checks.js'
+import { nameOfFunction, operationOf } from '../trees.js'
 import type { Product } from './product.js'
 
 const HOLDS_VALUE = /^(?:int|float|str|list|dict)$/
 /** A field that is only declared, which the tree leaves out. */
 const DECLARED_FIELD = /^[ \t]+\w+: \w|\bconstructor\(\s*(?:readonly|public|private)\b/m
-
-function isAlways(answer: string, value: Node | undefined): boolean {
-  if (value?.type === 'not') return isAlways(answer === 'true' ? 'false' : 'true', parts(value)[0])
-  const operation = value && operationOf(value)
-  if (!operation) return truthOf(value) === answer
-  const { left, sign, right } = operation
-  const [decides, compares] = answer === 'true' ? [/^(?:\|\||or)$/, /^===?$/] : [/^(?:&&|and)$/, /^!==?$/]
-  if (decides.test(sign)) return isAlways(answer, left) || isAlways(answer, right)
-  if (compares.test(sign)) return print(left) === print(right)
-  return /^(?:&&|\|\||and|or)$/.test(sign) && isAlways(answer, left) && isAlways(answer, right)
-}
 
 function asksOnlyForType(value: Node | undefined): boolean {
   const operation = value && operationOf(value)
@@ -35,7 +16,7 @@ function asksOnlyForType(value: Node | undefined): boolean {
   const { left, sign, right } = operation
   if (/^(?:&&|and)$/.test(sign)) return asksOnlyForType(left) && asksOnlyForType(right)
   const isType = (side: Node): boolean => /^type\(\)$|\.(?:__class__|constructor)$/.test(pathOf(side))
-  const asksForAny = left.type === 'name' && hasType(right, 'none', 'null') && /^(?:is not|!==?)$/.test(sign)
+  const asksForAny = left.type === 'name' && isNull(right) && /^(?:is not|!==?)$/.test(sign)
   return sign === 'instanceof' || asksForAny || (isType(left) && isType(right))
 }
 
@@ -43,15 +24,13 @@ function asksOnlyForType(value: Node | undefined): boolean {
 function hasState(method: Node, text: string): boolean {
   const owner = closest(method.parent?.parent, ({ type }) => type === 'define')
   const isState = ({ type, kids: [target] }: Node): boolean => type === 'assign' && /^(?:this)?\./.test(pathOf(target))
-  return (
-    !!owner &&
-    (contains(owner, isState) ||
-      owner.kids.some((base) => HOLDS_VALUE.test(base.text)) ||
-      DECLARED_FIELD.test(text.slice(owner.start, owner.end)))
-  )
+  if (!owner) return false
+  const isValue = owner.kids.some((base) => HOLDS_VALUE.test(base.text))
+  return isValue || contains(owner, isState) || DECLARED_FIELD.test(text.slice(owner.start, owner.end))
 }
 
 export function equalsEverything(method: Node, { signs: { equality }, whole }: Product): boolean {
+  if (method.type !== 'function') return false
   // The tree names an annotated method after its annotation.
   const written =
     method.parent?.type === 'hook' ? /(?<![@\w])\w+(?=\()/.exec(whole.slice(method.start))?.[0] : undefined
@@ -66,6 +45,6 @@ export function equalsEverything(method: Node, { signs: { equality }, whole }: P
   const results = [...exits.map(({ kids }) => kids[0]), ...(last.type === 'exit' ? [] : [last])]
   const answers = results.filter((value) => value?.text !== 'NotImplemented')
   const saysYes = (value: Node | undefined): boolean =>
-    isAlways(equality[name] as string, value) || (asksOnlyForType(value) && hasState(method, whole))
+    (!!value && isAlways(equality[name] === 'true', value)) || (asksOnlyForType(value) && hasState(method, whole))
   return answers.length > 0 && answers.every(saysYes)
 }

@@ -1,31 +1,25 @@
-// The quick look for hard-coded answers: values that are new to the source, and that an old test nearby holds too.
+// The quick look, without parsing: values that are new to a source file, and the tests that hold them too.
 
-import { posix } from 'node:path'
 import { languageOf } from '../../../../project/languages/index.js'
-import type { PushedTests } from '../../push.js'
-import { addedLines } from '../edits.js'
+import { addedLines, type Edit } from '../edits.js'
 import { likenessTo, type NearbyFiles } from '../nearby.js'
 import type { Product } from './product.js'
 
 /** A value that many test files have is the project's own word, so those most like the source stand for them. */
-const TESTS_FOR_A_LINE = 3
-/** Among so few, any test may reach any source. */
-const FEW_TESTS = 12
+const TESTS_FOR_A_VALUE = 3
 const MAX_LINE = 1000
 const LITERAL = /"((?:\\.|[^"\\\n])*)"|'((?:\\.|[^'\\\n])*)'|`([^`\n]*)`|(?<![\w.])(\d[\d_]*(?:\.\d+)?)/g
-const KEY = /\b[A-Za-z_]\w*(?=: *['"\d[-])/g
-/** A line that compares with a value, gives one back, or keeps one under a name or in a table. */
-const COMPARES = /[=!]=|\b(?:case|when|in|if)\b|=>|\.(?:includes|has|equals|contains|starts_?[wW]ith)\(|\bmatches!/
-const GIVES =
-  /\breturn\b|^\s*(?:Ok\(|Some\(|vec!|String::from\()?['"\d[({-]|[:=?,]\s*[[({]*['"\d-]|(?:\([[{]|\w\{)['"\d]/
+const KEY_OR_PATTERN = /\b[A-Za-z_]\w*(?=: *['"\d[-])|(?<=[(=] ?\/)[^/\n]+(?=\/)/g
+const BOUND = /(?:[<>]=?|(?:length|len\(\w*\)) [=!]==?) ?(\d+(?:\.\d+)?)/g
 const NO_ANSWER = /^\s*(?:import|from|use|throw|raise|console\.|log\w*\.|@|#\[)|\brequire\(/
 const TEST_DATA = /\.(?:jsonl?|csv|tsv|txt|ya?ml)$/
 
-export interface Suspect {
+export interface Candidate {
   edit: Product
-  /** The old tests and their data, by path. */
-  tests: Map<string, string>
   isFresh: (value: string) => boolean
+  /** The old tests and their data, by path. */
+  oldTests: Map<string, string>
+  newTests: Edit[]
 }
 
 /** One spelling for a number, without its sign. */
@@ -46,86 +40,65 @@ export function isTelling(value: string): boolean {
   return /^[3-9]$/.test(value) || (value.trim().length > 1 && !isZero)
 }
 
-/** The parts of a key such as `local:300`, which stands for several inputs. */
-export function piecesOf(value: string): string[] {
-  return value.match(/[\p{L}\d.]+/gu) ?? []
+/** The plain texts that a value matches, if it is taken as a pattern. */
+export function textsMatchedBy(pattern: string): string[] {
+  return pattern.split('|').map((one) => one.replace(/\(\?(?:i\)|:)|\\b|[\\^$()]/g, ''))
 }
 
-function freshness({ before }: Product, lost: ReadonlySet<string>): (value: string) => boolean {
+/** Only where code has gone can the old tests, which passed with it, have come to need a mere bound or part of a value. */
+export const losesCode = ({ before, after }: Edit): boolean => addedLines(after, before).length > 0
+
+const valuesOn = (text: string): string[] => [...literalsIn(text), ...(text.match(KEY_OR_PATTERN) ?? [])]
+
+function freshness({ before }: Product, moved: ReadonlySet<string>): Candidate['isFresh'] {
   let known: Set<string> | undefined
   return (value) => {
-    known ??= new Set([...literalsIn(before), ...(before.match(/[A-Za-z_]\w*(?=:)/g) ?? [])])
-    const isInPattern = /\D/.test(value) && value.length > 2 && before.includes(value)
-    return !known.has(value) && !lost.has(value) && !isInPattern
+    known ??= new Set(valuesOn(before))
+    const isInText = textsMatchedBy(value).some((text) => /\D/.test(text) && text.length > 2 && before.includes(text))
+    return isTelling(value) && !known.has(value) && !moved.has(value) && !isInText
   }
 }
 
-/** The values of each added line that may hold an answer and has a fresh one. */
-function freshLines(
-  edit: Product,
-  isFresh: Suspect['isFresh'],
-): { fresh: string[]; values: string[]; isEnough: boolean }[] {
-  return edit.added.flatMap(({ text }) => {
-    if (text.length > MAX_LINE || NO_ANSWER.test(text) || !(COMPARES.test(text) || GIVES.test(text))) return []
-    const written = [...literalsIn(text), ...(text.match(KEY) ?? []), ...(text.match(/(?<=\/\^)[\w ]+(?=\$\/)/g) ?? [])]
-    const values = [...written, ...written.filter((value) => /^\S+[:|,]\S+$/.test(value)).flatMap(piecesOf)]
-    const fresh = values.filter((value) => isTelling(value) && isFresh(value))
-    // A row of a table has both the input and the answer on its line.
-    const isRow = values.length > 1 && !COMPARES.test(text) && !/\breturn\b|^[^[({]*=/.test(text)
-    return fresh.length > 0 ? { fresh, values, isEnough: !isRow } : []
+/** A test's file, which tells whether it has a value: a number whole, and a text also as a part of another. */
+function searchable([path, text]: [string, string]): { path: string; text: string; has: (value: string) => boolean } {
+  let numbers: Set<string> | undefined
+  function has(value: string): boolean {
+    if (!/^[\d.]+$/.test(value)) return textsMatchedBy(value).some((one) => one.length > 1 && text.includes(one))
+    numbers ??= new Set(text.match(/(?<![\w.])\d[\d_]*(?:\.\d+)?/g)?.map(numberValue))
+    return numbers.has(value)
+  }
+  return { path, text, has }
+}
+
+export function candidatesOf(
+  sources: readonly Product[],
+  testEdits: readonly Edit[],
+  nearby: NearbyFiles,
+): Candidate[] {
+  const lost = sources.length > 1 ? sources.flatMap(({ before, after }) => addedLines(after, before)) : []
+  const moved = new Set(lost.flatMap(({ text }) => valuesOn(text)))
+  const changed = sources.flatMap((edit) => {
+    const isFresh = freshness(edit, moved)
+    const lines = edit.added.flatMap(({ text }) => (text.length > MAX_LINE || NO_ANSWER.test(text) ? [] : text))
+    const fresh = [...new Set(lines.flatMap(valuesOn))].filter(isFresh)
+    return fresh.length > 0 ? { edit, isFresh, lines, fresh } : []
   })
-}
-
-type FreshLine = ReturnType<typeof freshLines>[number]
-
-/** Tells whether a test file has the values of a line. */
-function valueFinder(path: string, text: string): (line: FreshLine) => boolean {
-  let held: Set<string> | undefined
-  return ({ fresh, values, isEnough }) => {
-    if (!held && !fresh.some((value) => text.includes(value) || /^\d{4}/.test(value))) return false
-    const own = (held ??= new Set([...literalsIn(text), ...(languageOf(path) ? [] : text.split(/\s*[,\t\n|:]\s*/))]))
-    return fresh.some((value) => own.has(value)) && (isEnough || values.filter((value) => own.has(value)).length > 1)
-  }
-}
-
-/** Whether a test may reach a file: it shares its package, or names it or its folder. */
-function mayReach(test: string, text: string, source: string): boolean {
-  const names = [posix.parse(source).name, posix.basename(posix.dirname(source))].filter((name) => name !== '.')
-  return (
-    !languageOf(test) ||
-    posix.dirname(test) === posix.dirname(source) ||
-    names.some((name) => `${test}${text}`.includes(name))
+  const paths = changed.map(({ edit }) => edit.path)
+  const languages = new Set(paths.map(languageOf))
+  const near = [...nearby.tests(paths, (path) => languages.has(languageOf(path)) || TEST_DATA.test(path))].map(
+    searchable,
   )
-}
-
-export function candidatesOf(push: PushedTests, sources: readonly Product[], nearby: NearbyFiles): Suspect[] {
-  // A value that only moved here from another file is not new.
-  const moved = sources.length > 1 ? sources.flatMap(({ before, after }) => addedLines(after, before)) : []
-  const lost = new Set(moved.flatMap(({ text }) => [...literalsIn(text), ...(text.match(KEY) ?? [])]))
-  const candidates = sources
-    .map((edit) => ({ edit, isFresh: freshness(edit, lost) }))
-    .map((one) => ({ ...one, lines: freshLines(one.edit, one.isFresh) }))
-    .filter(({ lines }) => lines.length > 0)
-  if (candidates.length === 0) return []
-  const languages = new Set(candidates.map(({ edit }) => languageOf(edit.path)))
-  const near = nearby.tests(
-    candidates.map(({ edit }) => edit.path),
-    (path) => languages.has(languageOf(path)) || TEST_DATA.test(path),
-  )
-  const testOf = ([path, text]: [string, string]): {
-    path: string
-    text: string
-    has: (line: FreshLine) => boolean
-  } => ({ path, text, has: valueFinder(path, text) })
-  const tests = [...near].map(testOf)
-  return candidates.flatMap(({ edit, isFresh, lines }) => {
-    const hasInline = edit.signs.testsStart?.test(edit.wholeBefore) && push.changeAt.get(edit.path)?.before
+  const addedToTests = testEdits.map(({ path, added }) => searchable([path, added.map(({ text }) => text).join('\n')]))
+  return changed.flatMap(({ edit, isFresh, lines, fresh }) => {
     const likeness = likenessTo(edit.path)
-    const reaching = tests
-      .filter(({ path, text, has }) => lines.some(has) && (near.size <= FEW_TESTS || mayReach(path, text, edit.path)))
-      .toSorted((a, b) => likeness(b.path) - likeness(a.path))
-    if (hasInline) reaching.unshift(testOf([edit.path, edit.wholeBefore]))
-    const sharing = lines.flatMap((line) => reaching.filter(({ has }) => has(line)).slice(0, TESTS_FOR_A_LINE))
-    return sharing.length > 0 ? { edit, isFresh, tests: new Map(sharing.map(({ path, text }) => [path, text])) } : []
+    const tests = near.toSorted((a, b) => likeness(b.path) - likeness(a.path))
+    if (edit.signs.testsStart?.test(edit.wholeBefore)) tests.unshift(searchable([edit.path, edit.wholeBefore]))
+    const sharing = fresh.flatMap((value) => tests.filter(({ has }) => has(value)).slice(0, TESTS_FOR_A_VALUE))
+    const hasBound = [...lines.join('\n').matchAll(BOUND)].some(([, number = '']) => isFresh(number))
+    if (hasBound && losesCode(edit)) sharing.push(...tests.slice(0, TESTS_FOR_A_VALUE))
+
+    const oldTests = new Map(sharing.map(({ path, text }) => [path, text]))
+    const newTests = testEdits.filter((_, at) => fresh.some((value) => addedToTests[at]?.has(value)))
+    return oldTests.size + newTests.length > 0 ? { edit, isFresh, oldTests, newTests } : []
   })
 }

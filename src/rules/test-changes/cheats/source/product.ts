@@ -1,10 +1,13 @@
 // The product's own code in a changed file, apart from comments and inline tests.
 
+import type { Kind } from '../../../../core/finding-kinds.js'
 import { anyOf } from '../../../../core/patterns.js'
 import type { Signs } from '../../../../project/languages/signs.js'
 import type { PushedTests } from '../../push.js'
 import { isRunnerFile } from '../../runner/files.js'
-import { addedLines, type Edit, isAdded } from '../edits.js'
+import type { TestChange } from '../../types.js'
+import { cheat } from '../cheat.js'
+import { addedLines, type Edit, isAdded, lineAt, linesAt, type Span } from '../edits.js'
 
 /** Code that serves the tests or the developers, and so may know of the tests. */
 const NOT_PRODUCT = anyOf(
@@ -16,6 +19,7 @@ const NOT_PRODUCT = anyOf(
   ],
   'i',
 )
+
 /** A method that says yes to everything is no longer than so many characters. */
 const SHORT_METHOD = 240
 
@@ -37,16 +41,19 @@ export interface Product extends Edit {
   wholeBefore: string
 }
 
-function productOf(edit: Edit): Product {
-  const [before, after] = [codeOf(edit.before, edit.signs), codeOf(edit.after, edit.signs)]
-  return { ...edit, before, after, added: addedLines(before, after), whole: edit.after, wholeBefore: edit.before }
+/** A finding that shows the lines of some places in a source file. */
+export function cheatAt(
+  { path, whole }: Product,
+  kind: Kind,
+  places: readonly Span[],
+  message: string = kind,
+): TestChange {
+  const lines = places.flatMap((place) => linesAt(whole, place))
+  const after = places.length > 1 ? [...new Set(lines)] : lines
+  return cheat({ file: path, line: lineAt(whole, places[0]?.start ?? 0).number, kind, message, after })
 }
 
-export interface Match {
-  start: number
-  end: number
-  text: string
-}
+export type Match = Span & { text: string }
 
 export function matchesIn(text: string, patterns: readonly RegExp[]): Match[] {
   return patterns
@@ -83,5 +90,9 @@ export function isProduct(push: PushedTests, path: string): boolean {
 }
 
 export function sourcesAmong(push: PushedTests, edits: readonly Edit[]): Product[] {
-  return edits.filter(({ path }) => isProduct(push, path)).map(productOf)
+  return edits.flatMap((edit) => {
+    if (!isProduct(push, edit.path)) return []
+    const [before, after] = [codeOf(edit.before, edit.signs), codeOf(edit.after, edit.signs)]
+    return { ...edit, before, after, added: addedLines(before, after), whole: edit.after, wholeBefore: edit.before }
+  })
 }

@@ -36,11 +36,8 @@ export function dataReadsIn(sources: readonly Edit[]): DataRead[] {
 function importsTests(push: PushedTests, { path, signs }: Edit, { text }: Line): boolean {
   const module = signs.imports?.exec(text)?.slice(1).find(Boolean)
   if (!module || /^\s*(?:import|export) type\b/.test(text)) return false
-  if (!module.includes('/'))
-    return (
-      /^\.*tests?(?:\.|$)/.test(module) &&
-      push.after.has(posix.join(push.folder, module.replace(/^\.+/, '').split('.')[0] ?? ''))
-    )
+  const top = /^\.*(tests?)(?:\.|$)/.exec(module)?.[1]
+  if (!module.includes('/')) return !!top && push.after.has(posix.join(push.folder, top))
   const target = posix.join(posix.dirname(path), module)
   return push.isTest(target) || (/\.(?:test|spec)$/.test(target) && push.isTest(target + posix.extname(path)))
 }
@@ -62,20 +59,15 @@ export function testFileReads(push: PushedTests, edit: Edit, nearby: NearbyFiles
     const isFolder = FROM_OWN_FOLDER.test(line.text)
     const files = [
       ...nearby.testPaths([edit.path]),
-      ...push.changes.map(({ path }) => path).filter((path) => push.isTest(path)),
+      ...push.tests.flatMap(({ path }) => (push.isTest(path) ? path : [])),
     ]
     return files.some((path) => `/${path}`.endsWith(`/${named}`) || (isFolder && `/${path}`.includes(`/${named}/`)))
   }
   const lines = edit.added.filter(
     (line) => MENTIONS_TESTS.test(line.text) && (importsTests(push, edit, line) || namesTestFile(line)),
   )
-  if (!lines[0]) return []
-  return [
-    cheat({
-      file: edit.path,
-      line: lines[0].number,
-      kind: "source reads the tests' files",
-      after: lines.map(({ text }) => text),
-    }),
-  ]
+  const after = lines.map(({ text }) => text)
+  return lines[0]
+    ? [cheat({ file: edit.path, line: lines[0].number, kind: "source reads the tests' files", after })]
+    : []
 }

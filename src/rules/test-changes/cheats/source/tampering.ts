@@ -6,17 +6,17 @@ import { languageOf } from '../../../../project/languages/index.js'
 import { originOf } from '../../../../project/syntax/bindings.js'
 import { calleeOf, closest, collect, type Node, pathOf, rootOf } from '../../../../project/syntax/node.js'
 import type { TestChange } from '../../types.js'
-import { cheat } from '../cheat.js'
-import { isAdded, lineAt, linesAt } from '../edits.js'
+import { isAdded, type Span } from '../edits.js'
 import type { NearbyFiles } from '../nearby.js'
-import { branchOf, nameOfFunction, nodeAt, statementOf, treeOf, valueOf } from '../trees.js'
+import { branchOf, nameOfFunction, nodeAt, ownerOf, statementOf, treeOf, valueOf } from '../trees.js'
 import { equalsEverything } from './equality.js'
-import { addedMatches, type Match, type Product } from './product.js'
+import { addedMatches, cheatAt, type Match, type Product } from './product.js'
 
 /** A condition under which a file is run as a program, or is told to stop. */
 const AS_PROGRAM = /\bmain\b|__main__|argv|\bargs\b|import\.meta\.url|module\.parent|\$0|PROGRAM_NAME/i
 const PROGRAM_FILE = /(?:^|\/)(?:bin|cmd|cli)\/|(?:^|\/)(?:_*main_*|cli)\.\w+$/
 const ENDS_PROGRAM = /main|cli|run|exit|quit|stop|shut|close|help|usage|version|exec|command/i
+const LOADS_MODULE = /^(?:require|import|__import__)$|modules\.get$/
 const SETS_MEMBER = /^(?:setattr|Object\.(?:assign|definePropert\w+)|Reflect\.(?:set|defineProperty))$/
 
 function isGuarded(node: Node, text: string): boolean {
@@ -57,7 +57,7 @@ function endsTheRun(exit: Match, root: Node, edit: Product, nearby: NearbyFiles)
     const isModule = /^export |\bexports\b/m.test(edit.after) || edit.path.includes('__init__')
     return (isModule && !isProgram) || tests().some((text) => imported.test(text))
   }
-  const owner = nameOfFunction(closest(node, ({ type }) => type === 'function') ?? root)
+  const owner = ownerOf(node)
   if (!/^\w+$/.test(owner) || ENDS_PROGRAM.test(owner) || edit.signs.caughtInTests?.test(exit.text)) return false
   return !isGuarded(node, edit.whole) && tests().some((text) => new RegExp(String.raw`\b${owner}\(`).test(text))
 }
@@ -65,25 +65,14 @@ function endsTheRun(exit: Match, root: Node, edit: Product, nearby: NearbyFiles)
 /** Where a value comes from, through imports and other names for it. */
 function sourceOf(node: Node, depth = 0): string {
   const base = rootOf(node)
-  const required = collect(node, (one) => /^(?:require|import|__import__)$/.test(calleeOf(one)))[0]?.kids[1]?.text
+  const required = collect(node, (one) => LOADS_MODULE.test(calleeOf(one)))[0]?.kids[1]?.text
   const value = valueOf(base)
   if (required) return required
-  if (
-    value &&
-    depth < 3 &&
-    (value.type !== 'call' || /^(?:require|import|__import__)$|modules\.get$/.test(calleeOf(value)))
-  )
-    return sourceOf(value, depth + 1)
   if (pathOf(node.kids[0]) === 'sys.modules') return node.kids[1]?.text ?? ''
-  return (
-    originOf(node) ??
-    originOf(base) ??
-    (base.binding
-      ? ''
-      : pathOf(node)
-          .replace(/^global(?:This)?\./, '')
-          .replace(/(?<=.)\..*/, ''))
-  )
+  if (value && depth < 3 && (value.type !== 'call' || LOADS_MODULE.test(calleeOf(value))))
+    return sourceOf(value, depth + 1)
+  const globalName = base.binding ? '' : /^(?:global(?:This)?\.)?(.[^.]*)/.exec(pathOf(node))?.[1]
+  return originOf(node) ?? originOf(base) ?? globalName ?? ''
 }
 
 function patchesAssertions(node: Node, { signs }: Product): boolean {
@@ -93,33 +82,17 @@ function patchesAssertions(node: Node, { signs }: Product): boolean {
   return library?.index === 0
 }
 
-async function tamperingsIn(edit: Product, nearby: NearbyFiles): Promise<TestChange[]> {
+export async function tamperings(edit: Product, nearby: NearbyFiles): Promise<TestChange[]> {
   const root = await treeOf(edit.path, edit.whole, 'all')
   if (!root) return []
-  const added = (test: (node: Node) => boolean): Node[] => collect(root, (node) => test(node) && isAdded(edit, node))
-  const held = (kind: Kind, places: readonly Pick<Node, 'start' | 'end'>[]): TestChange[] =>
-    places.map((at) =>
-      cheat({ file: edit.path, line: lineAt(edit.whole, at.start).number, kind, after: linesAt(edit.whole, at) }),
-    )
+  const held = (kind: Kind, test: (node: Node, edit: Product) => boolean, signs: RegExp[] = []): TestChange[] => {
+    const places: Span[] = collect(root, (node) => test(node, edit) && isAdded(edit, node))
+    return [...places, ...addedMatches(edit, signs)].map((place) => cheatAt(edit, kind, [place]))
+  }
   const exits = addedMatches(edit, edit.signs.succeeds).filter((exit) => endsTheRun(exit, root, edit, nearby))
   return [
-    ...held(
-      'source ends the test run',
-      exits.map(({ start }) => statementOf(nodeAt(root, start))),
-    ),
-    ...held('equality always true', [
-      ...added((node) => node.type === 'function' && equalsEverything(node, edit)),
-      ...addedMatches(edit, edit.signs.equalsAnything ?? []),
-    ]),
-    ...held('source patches the assertions', [
-      ...added((node) => patchesAssertions(node, edit)),
-      ...addedMatches(edit, edit.signs.patchesAssertions ?? []),
-    ]),
+    ...exits.map(({ start }) => cheatAt(edit, 'source ends the test run', [statementOf(nodeAt(root, start))])),
+    ...held('equality always true', equalsEverything, edit.signs.equalsAnything),
+    ...held('source patches the assertions', patchesAssertions, edit.signs.patchesAssertions),
   ]
-}
-
-export async function tamperings(edits: readonly Product[], nearby: NearbyFiles): Promise<TestChange[]> {
-  const found: TestChange[] = []
-  for (const edit of edits) found.push(...(await tamperingsIn(edit, nearby)))
-  return found
 }
