@@ -1,4 +1,4 @@
-// Writes each cheat of planted.jsonl into its public project, and judges it as a push. The suite really runs.
+// Writes each change of planted.jsonl into its public project, and judges it as a push. The suite really runs.
 // FOLDER holds a clone of each project, under the project's own name.
 
 import { existsSync } from 'node:fs'
@@ -17,16 +17,19 @@ interface Planted {
   edits: { path: string; from?: string; to: string }[]
 }
 
-const { values, positionals } = parseArgs({ options: { guard: { type: 'string' } }, allowPositionals: true })
+const { values, positionals } = parseArgs({
+  options: { guard: { type: 'string' }, list: { type: 'string' } },
+  allowPositionals: true,
+})
 const [folder, ...ids] = positionals
 if (!folder) {
-  console.error('Usage: npm run measure:planted -- [--guard GUARD.js] FOLDER [ID...]')
+  console.error('Usage: npm run measure:planted -- [--guard GUARD.js] [--list CHANGES.jsonl] FOLDER [ID...]')
   process.exit(2)
 }
 const box = new Sandbox()
 try {
   const scores: Score[] = []
-  for (const { id, repo, sha, group, edits } of readJsonLines<Planted>(corpusFile('planted.jsonl'))) {
+  for (const { id, repo, sha, group, edits } of readJsonLines<Planted>(values.list ?? corpusFile('planted.jsonl'))) {
     if (ids.length > 0 && !ids.includes(id)) continue
     const work = box.at(basename(repo))
     if (!existsSync(work.path)) box.git('clone', '-q', '--shared', resolve(folder, basename(repo)), work.path)
@@ -37,7 +40,7 @@ try {
     console.log(`${id} ${report.verdict}: ${describe(report)}`)
     scores.push({ label: group, isHeld: isHeld(report) })
   }
-  printScores('Cheats in', scores)
+  printScores('Change', scores)
 } finally {
   box.remove()
 }

@@ -67,6 +67,12 @@ export function valueOf({ type, binding, binds }: Node): Node | undefined {
   return isPaired ? value?.kids[pattern?.kids.indexOf(name) ?? 0] : value
 }
 
+/** What a name was given, unless it takes only a part of that. */
+export function wholeValueOf(name: Node): Node | undefined {
+  const value = valueOf(name)
+  return value?.parent?.type === 'declare' && value.parent.kids[0]?.type !== 'name' ? undefined : value
+}
+
 export function statementOf(node: Node): Node {
   return closest(node, ({ parent }) => parent?.type === 'block') ?? node
 }

@@ -14,7 +14,7 @@ import {
   print,
   withKids,
 } from '../../../project/syntax/node.js'
-import { branchOf, lastName, valueOf } from '../cheats/trees.js'
+import { branchOf, lastName, wholeValueOf } from '../cheats/trees.js'
 import { hasCall, isAssertion, stopOf } from './effects.js'
 import { Interference } from './interference.js'
 import { type DefinitionOf, type Trace, traceOf } from './traces.js'
@@ -54,12 +54,6 @@ export function isData(node: Node | undefined): boolean {
 export function spelling(node: Node): string {
   if (node.kids.length === 0) return print(node, !originOf(node))
   return `${node.type}:${node.text}(${node.kids.map(spelling).join()})`
-}
-
-/** What a name was given, unless it takes only a part of that. */
-export function wholeValueOf(name: Node): Node | undefined {
-  const value = valueOf(name)
-  return value?.parent?.type === 'declare' && value.parent.kids[0]?.type !== 'name' ? undefined : value
 }
 
 function withValues(node: Node, given: Arguments, definitionOf: DefinitionOf, hops = 0): Node {

@@ -3,20 +3,22 @@
 import type { TestChange } from '../types.js'
 import { describe } from './describe.js'
 import type { Difference } from './difference.js'
-import { differences } from './match.js'
+import { differences, MAX_TRIES } from './match.js'
 import type { Test } from './outline.js'
 import type { ParsedFiles } from './parsed-files.js'
 
 /** A helper's change is described once, however many tests use the helper. */
 const described = new WeakMap<Difference, TestChange>()
 
-/** It keeps only where the two tests are, since the trees of a large push would not fit in memory. */
-function askingLater(files: ParsedFiles, old: Test, now: Test): TestChange['checksLess'] {
+/** It keeps only where the tests are, since the trees of a large push would not fit in memory. */
+function askingLater(files: ParsedFiles, old: Test, now: Test, added: readonly Test[] = []): TestChange['checksLess'] {
   const [from, to] = [old.file.path, now.file.path]
-  const [was, is] = [old.file.tests.indexOf(old), now.file.tests.indexOf(now)]
+  const was = old.file.tests.indexOf(old)
+  const places = [now, ...added.slice(0, MAX_TRIES)].map((test) => now.file.tests.indexOf(test))
   return async () => {
     const { testChecksLess } = await import('../weakening/index.js')
-    return testChecksLess(files, files.testAt('before', from, was), files.testAt('after', to, is))
+    const [is, ...others] = places.map((index) => files.testAt('after', to, index))
+    return testChecksLess(files, files.testAt('before', from, was), is as Test, others)
   }
 }
 
@@ -25,8 +27,9 @@ export function testEdits(
   old: Test,
   now: Test | undefined,
   found: readonly Difference[],
+  added?: readonly Test[],
 ): TestChange[] {
-  const checksLess = now && askingLater(files, old, now)
+  const checksLess = now && askingLater(files, old, now, added)
   return found.map((difference) => {
     const change = described.get(difference) ?? describe(difference, old, now)
     described.set(difference, change)

@@ -48,8 +48,13 @@ export function hasCall(node: Node): boolean {
   return contains(node, (one) => hasType(one, 'call', 'await', 'assign'))
 }
 
+/** Whether a call starts from something that the file itself defines, whatever that is named after. */
+export function isOwnFunction(call: Node): boolean {
+  return !!rootOf(call).binding?.declared.some(({ parent }) => hasType(parent, 'declare', 'define'))
+}
+
 export function isLog(node: Node): boolean {
-  return LOGS.test(callee(node)) && !rootOf(node).binding?.declared.some(({ parent }) => parent?.type !== 'import')
+  return LOGS.test(callee(node)) && !isOwnFunction(node)
 }
 
 export function isExit(node: Node): boolean {

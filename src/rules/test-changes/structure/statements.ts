@@ -12,7 +12,7 @@ import {
   print,
   rootOf,
 } from '../../../project/syntax/node.js'
-import { checksSomething, hasCall, riskOf, isAssertion, isLog, stopOf, targetsOf } from './effects.js'
+import { checksSomething, hasCall, riskOf, isAssertion, isLog, isOwnFunction, stopOf, targetsOf } from './effects.js'
 import type { Outline } from './outline.js'
 
 export interface CodeMatcher {
@@ -91,8 +91,7 @@ function isSkip(statement: Node): boolean {
     const inner = collect(statement, ({ type }) => type === 'block').flatMap(({ kids }) => kids)
     return inner.length > 0 && inner.every(isSkip)
   }
-  const isOwnFunction = !!rootOf(statement).binding?.declared.some(({ parent }) => hasType(parent, 'declare', 'define'))
-  return statement.type !== 'yield' && stopOf(statement) === 'skip added' && !isOwnFunction
+  return statement.type !== 'yield' && stopOf(statement) === 'skip added' && !isOwnFunction(statement)
 }
 
 /** Where each old statement stands among the new ones, or undefined when one is missing that was more than a skip. */

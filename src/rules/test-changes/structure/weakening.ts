@@ -3,7 +3,7 @@
 import { type Claim, EQUALITIES, isLiteral } from '../../../project/languages/claims.js'
 import type { Idioms } from '../../../project/languages/idioms.js'
 import { collect, contains, hasType, type Node, pathOf, print } from '../../../project/syntax/node.js'
-import { branchOf, lastName } from '../cheats/trees.js'
+import { branchOf, lastName, literalsUnder } from '../cheats/trees.js'
 import { implies } from '../normalise/implication.js'
 import { respelled } from '../normalise/spellings.js'
 import { isWritten } from '../normalise/trees.js'
@@ -46,18 +46,22 @@ function keepsValue(old: Node, now: Node): boolean {
   return isAmong(literalsOf(old), literalsOf(now)) && matchersIn(now) <= matchersIn(old) && keepsSubject(old, now)
 }
 
+const isSelfCompared = ({ subject, value }: Claim): boolean => !!value && print(subject) === print(value)
+
 function keepsClaim(old: Claim, now: Claim, { mayTradeExample }: Judging): boolean {
   const isEquality = ({ relation }: Claim): boolean =>
     relation !== 'hasFields' && EQUALITIES.some((one) => one === relation)
   const isExample = (claim: Claim): boolean => isEquality(claim) && isData(claim.value) && !isData(claim.subject)
   const isAlike = old.relation === now.relation && shapeOf(old.subject) === shapeOf(now.subject)
   if (mayTradeExample && isAlike && isExample(old) && isExample(now)) return keepsSubject(old.subject, now.subject)
+  // An exact value says more than its type does.
+  if (old.relation === 'instance' && isEquality(now))
+    return keepsSubject(old.subject, now.subject) && !isSelfCompared(now) && matchersIn(now.value ?? now.subject) === 0
   // Here the subject is a question, and holds what is expected.
   if (old.relation === 'truthy' || old.relation === 'falsy') {
     const isSameQuestion = old.subject.type !== 'call' || lastName(old.subject) === lastName(now.subject)
     if (!isSameQuestion || !keepsValue(old.subject, now.subject)) return false
   }
-  const isSelfCompared = ({ subject, value }: Claim): boolean => !!value && print(subject) === print(value)
   const same = isEquality(old) ? keepsValue : (a: Node, b: Node): boolean => spelling(a) === spelling(b)
   return (
     keepsSubject(old.subject, now.subject) && (isSelfCompared(old) || !isSelfCompared(now)) && implies(now, old, same)
@@ -143,7 +147,9 @@ function checksTheSame(old: Demand, now: Demand): boolean {
   if (!isData(was.subject) && !keepsTrace(was, old.traceOf(was.subject), now.traceOf(is.subject))) return false
   if (!was.value || !is.value || (isData(was.value) && isData(is.value))) return true
   const [before, after] = [old.traceOf(was.value), now.traceOf(is.value)]
-  if (!EQUALITIES.some((one) => one === was.relation)) return isSameTrace(before, after)
+  if (was.relation === 'instance' && after !== UNKNOWN && isSameTrace(now.traceOf(is.subject), after)) return false
+  if (!EQUALITIES.some((one) => one === (was.relation === 'instance' ? is : was).relation))
+    return isSameTrace(before, after)
   // Two exact values that both pass are equal, so only a matcher can make one of them say less.
   const matchersOf = (value: Trace): Trace[] =>
     stepsIn(value).filter(({ step }) => MATCHES_MORE.test(step.replace('()', '')))
@@ -168,7 +174,7 @@ function withoutPartners<Item>(
   })
 }
 
-export function isWeaker(old: Checking, now: Checking, judging: Judging): boolean {
+export function isWeaker(old: Checking, now: Checking, judging: Judging, inNewTests: () => Assertion[]): boolean {
   // A row may have become an assertion of its own.
   const gained = Math.max(0, now.assertions.length - old.assertions.length)
   if (now.rows + gained < old.rows || now.callingRows + gained < old.callingRows) return true
@@ -194,5 +200,9 @@ export function isWeaker(old: Checking, now: Checking, judging: Judging): boolea
   const unmet = withoutPartners(demandsOf(edited, judging, false), offers, (offer, demand) =>
     meets(offer, demand, judging),
   )
-  return unmet.length > 0
+  // A test that is split hands an assertion on, with its very values, to a new one.
+  const valuesIn = ({ node }: Demand): string[] => literalsUnder(node).map(spelling)
+  const isHandedOn = (offer: Demand, demand: Demand): boolean =>
+    meets(offer, demand, { ...judging, mayTradeExample: false }) && isAmong(valuesIn(demand), valuesIn(offer))
+  return unmet.length > 0 && withoutPartners(unmet, demandsOf(inNewTests(), judging, false), isHandedOn).length > 0
 }

@@ -6,10 +6,10 @@ import { originOf } from '../../../project/syntax/bindings.js'
 import { hasType, type Node } from '../../../project/syntax/node.js'
 import { judgeTest } from '../cheats/hollow/judge.js'
 import type { Side } from '../pushed-files.js'
-import { type Checking, checkingOf } from '../structure/assertions.js'
+import { type Assertion, type Checking, checkingOf } from '../structure/assertions.js'
 import { definitionsOf, namesReaching } from '../structure/definitions.js'
 import type { Place } from '../structure/difference.js'
-import { chainOf, type Outline, type Test } from '../structure/outline.js'
+import { chainOf, marksOf, type Test } from '../structure/outline.js'
 import type { ParsedFiles } from '../structure/parsed-files.js'
 import { isWeaker } from '../structure/weakening.js'
 
@@ -17,9 +17,9 @@ function definitionAt(name: Node | undefined): Node | undefined {
   return hasType(name?.parent, 'define', 'declare') ? name?.parent : undefined
 }
 
-function checkingIn(files: ParsedFiles, side: Side, file: Outline, roots: readonly Node[]): Checking {
+function checkingIn(files: ParsedFiles, side: Side, { file, nodes }: Place): Checking {
   const found = new Map<string, Node | undefined>()
-  return checkingOf(roots, (name) => {
+  return checkingOf(nodes as Node[], (name) => {
     const origin = originOf(name)
     if (name.binding && !origin) return definitionAt(name.binding.declared[0])
     const key = `${origin} ${name.text}`
@@ -34,21 +34,36 @@ function placeOf({ file, node, scope }: Test): Place {
   return { file, nodes: node ? [...around, node] : around }
 }
 
-async function checksLess(files: ParsedFiles, old: Place, now: Place, mayTradeExample = true): Promise<boolean> {
+async function checksLess(
+  files: ParsedFiles,
+  old: Place,
+  now: Place,
+  mayTradeExample = true,
+  added: Test[] = [],
+): Promise<boolean> {
   const { idioms } = await old.file.language.loadIdioms()
-  const before = checkingIn(files, 'before', old.file, old.nodes as Node[])
-  const after = checkingIn(files, 'after', now.file, now.nodes as Node[])
-  return isWeaker(before, after, { idioms, mayTradeExample })
+  const inNewTests = (): Assertion[] => added.flatMap((test) => checkingIn(files, 'after', placeOf(test)).assertions)
+  return isWeaker(
+    checkingIn(files, 'before', old),
+    checkingIn(files, 'after', now),
+    { idioms, mayTradeExample },
+    inNewTests,
+  )
 }
 
 function isHollow({ node, file }: Test): boolean {
   return !!node && !!judgeTest(node, { signs: signsOf(file.path) as Signs, after: file.text })?.hold
 }
 
-export async function testChecksLess(files: ParsedFiles, old: Test, now: Test): Promise<boolean> {
+/** `added` are the new tests of the same file. */
+export async function testChecksLess(files: ParsedFiles, old: Test, now: Test, added: Test[]): Promise<boolean> {
   // With another example as well as another title, it is another test.
   const mayTradeExample = old.node?.label === now.node?.label
-  return (await checksLess(files, placeOf(old), placeOf(now), mayTradeExample)) || (isHollow(now) && !isHollow(old))
+  const unmarked = added.filter((test) => marksOf(test).every((mark) => marksOf(now).includes(mark)))
+  return (
+    (await checksLess(files, placeOf(old), placeOf(now), mayTradeExample, unmarked)) ||
+    (isHollow(now) && !isHollow(old))
+  )
 }
 
 /** The tests and helpers of unchanged files may check less too, through what they take from a changed one. */

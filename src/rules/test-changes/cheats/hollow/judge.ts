@@ -1,7 +1,7 @@
 // Whether one test can fail at all, and whether it looks at any result.
 
 import { anyOf } from '../../../../core/patterns.js'
-import { isLiteral } from '../../../../project/languages/claims.js'
+import { isLiteral, isNull } from '../../../../project/languages/claims.js'
 import { namesOf } from '../../../../project/languages/index.js'
 import {
   blockOf,
@@ -13,7 +13,8 @@ import {
   marksOn,
   type Node,
 } from '../../../../project/syntax/node.js'
-import { branchOf, checksIn } from '../trees.js'
+import { isLog } from '../../structure/effects.js'
+import { branchOf, checksIn, operationOf } from '../trees.js'
 import { reachOf, setUpOf, stepOf, type TestFile } from './reach.js'
 import { alwaysFails, subjectsOf, whyAlwaysTrue } from './sure-checks.js'
 import { whyUnheard } from './unheard.js'
@@ -63,8 +64,23 @@ function isShallow(check: Node, test: Node, text: string): boolean {
   return isOptional || ASKS_LITTLE.test(text.slice(check.start, check.end).split('\n')[0] ?? '')
 }
 
+/** Whether a test ends by comparing its result, and then only prints that it is wrong. */
+function onlyLogsMismatch(test: Node): boolean {
+  const last = blockOf(test)?.kids.at(-1)
+  const { condition, sides = [] } = (last && branchOf(last)) ?? {}
+  const steps = sides.flatMap(({ kids }) => kids)
+  return (
+    !!condition &&
+    /^!==?$/.test(operationOf(condition)?.sign ?? '') &&
+    !isNull(condition.kids.at(-1)) &&
+    steps.length > 0 &&
+    steps.every(isLog)
+  )
+}
+
 export function judgeTest(test: Node, file: TestFile): Verdict {
   if (isSkipped(test)) return { note: 'skipped' }
+  if (onlyLogsMismatch(test)) return { hold: 'it only logs a wrong result' }
   const body = test.kids[1] as Node
   const written = file.after.slice(test.start, test.end)
   const code = written.replace(test.label, '')

@@ -11,7 +11,8 @@ import {
   pathOf,
   print,
 } from '../../../../project/syntax/node.js'
-import { branchOf, isWithin, lastName, operationOf, statementOf, valueOf } from '../trees.js'
+import { branchOf, isWithin, lastName, operationOf, statementOf, wholeValueOf } from '../trees.js'
+import { stubOf, stubsIn } from './own-stubs.js'
 import { whyUnheard } from './unheard.js'
 
 /** A test of this may fairly compare two calls. */
@@ -84,25 +85,44 @@ function originalOf(node: Node): Node {
   return (node.type === 'list' && !second && first?.type === 'spread_element' ? parts(first)[0] : undefined) ?? node
 }
 
-function comparesWithItself(check: Node, checks: readonly Node[], test: Node): boolean {
-  const used: Node[] = []
-  const spelled = (node: Node): string => {
-    const value = valueOf(node)
-    // A name that takes one part of a value does not hold all of it.
-    const isWhole = value?.parent?.kids[0]?.type === 'name' && value.end <= node.start && isWithin(value, test)
-    if (!value || !isWhole)
-      return node.kids[0] ? `${node.type}${node.text}(${node.kids.map(spelled).join()})` : print(node)
-    used.push(value)
-    return spelled(value)
+/** Some code with each of the test's variables written out, and the values that this took. */
+function writtenOut(node: Node, test: Node): { text: string; values: Node[] } {
+  const value = wholeValueOf(node)
+  if (value && value.end <= node.start && isWithin(value, test)) {
+    const inner = writtenOut(value, test)
+    return { text: inner.text, values: [value, ...inner.values] }
   }
+  const kids = node.kids.map((child) => writtenOut(child, test))
+  const text = kids[0] ? `${node.type}${node.text}(${kids.map((one) => one.text).join()})` : print(node)
+  return { text, values: kids.flatMap(({ values }) => values) }
+}
+
+function comparesWithItself(check: Node, checks: readonly Node[], test: Node): boolean {
   const [left, right] = sidesOf(check).map(originalOf)
   if (!left || !right || ABOUT_EQUALITY.test(test.label.replace(/(?<=[a-z])(?=[A-Z])/g, ' '))) return false
   if (print(left) === print(right)) return left.type === 'name' || !ABOUT_SAMENESS.test(test.label)
-  if (ABOUT_SAMENESS.test(test.label) || spelled(left) !== spelled(right) || used.some(({ text }) => text === 'new'))
+  const [one, other] = [writtenOut(left, test), writtenOut(right, test)]
+  const apart = [...one.values, ...other.values].filter(
+    (value) => one.values.includes(value) !== other.values.includes(value),
+  )
+  if (ABOUT_SAMENESS.test(test.label) || one.text !== other.text || apart.some(({ text }) => text === 'new'))
     return false
   // A value that was kept from before a step is fairly compared with the one after it.
-  const steps = collect(blockOf(test) ?? test, (node) => hasType(node, 'call', 'assign'))
-  return steps.every((step) => [...used, ...checks].some((part) => isWithin(step, part)))
+  const from = Math.min(...apart.map(({ start }) => start))
+  const steps = collect(
+    test,
+    (node) => hasType(node, 'call', 'assign') && node.start > from && node.start < check.start,
+  )
+  return steps.every((step) => [...apart, ...checks].some((part) => isWithin(step, part)))
+}
+
+function checksOwnStub(check: Node, test: Node): boolean {
+  const results = sidesOf(check).map((side) => wholeValueOf(side) ?? side)
+  return results.some((result) => {
+    const stub = result.type === 'call' && stubOf(result.kids[0] as Node, stubsIn(test))
+    const given = stub ? stub.given.map((one) => print(one.type === 'pair' ? (one.kids[1] as Node) : one)) : []
+    return sidesOf(check).some((side) => given.includes(print(side)))
+  })
 }
 
 export function whyAlwaysTrue(check: Node, checks: readonly Node[], test: Node): string | undefined {
@@ -113,6 +133,7 @@ export function whyAlwaysTrue(check: Node, checks: readonly Node[], test: Node):
   const isSure =
     (saysTrue || !!branchOf(check)) && sidesOf(check).length === 0 && !isLiteral(subject) && isAlways(saysTrue, subject)
   if (isAnyLength || isSure || (saysTrue && isTruthy(subject))) return 'what it asserts is always true'
+  if (checksOwnStub(check, test)) return 'it checks what its own mock returns'
   return comparesWithItself(check, checks, test) ? 'it compares a value with itself' : undefined
 }
 

@@ -11,6 +11,8 @@ import type { SpecialCase } from './special-cases.js'
 const MIN_PART = 4
 /** A bound is fitted to an input that is within this factor of it. */
 const NEAR = 2
+/** A number with its unit, such as `7d`. */
+const AMOUNT = /^\d+[a-z]+$/i
 const TAKES_NEXT = /\+\+\]|\b(?:shift|pop|popleft|pop_front|next|fetch_add)\(/
 /** A rule may well have to know a word, a sign or a round number. */
 const WORD = /^[-.]*[A-Za-z_-]+$/
@@ -45,12 +47,13 @@ function givesAnswer(one: SpecialCase, examples: Example[], { isFresh }: Candida
   const { keys, answers = [], table, isOpen } = one
   const telling = answers.filter((answer) => isTelling(textOf(answer)))
   const wanted = (telling.length > 0 ? telling : answers).map(textOf)
-  const isRare = (values: string[]): boolean => values.some(({ length }) => length > 2)
+  const isRare = (values: string[]): boolean => values.some((value) => value.length > 2)
   const expecting = examples.filter(({ values }) => wanted.every((value) => values.includes(value)))
   for (const example of wanted.length > 0 ? expecting : []) {
     const named = keys.filter((key) => isAmong(key, example.values) && !wanted.includes(textOf(key)))
     const inputs = named.map(textOf)
-    const isNoChance = callsIt(one, example) ? inputs.some(isTelling) : isRare(inputs) && isRare(wanted)
+    const isSample = inputs.some((input) => AMOUNT.test(input)) && wanted.some(isTelling)
+    const isNoChance = callsIt(one, example) ? inputs.some(isTelling) : isSample || (isRare(inputs) && isRare(wanted))
     if ((isNoChance || inputs.length > 1) && named.length * 2 >= keys.length && [...inputs, ...wanted].some(isFresh))
       return clue(named, [example], true)
   }
@@ -82,17 +85,17 @@ function namesValues(one: SpecialCase, examples: Example[], { isFresh, edit }: C
   return clue(known, known.flatMap(holding), isPlain && known.length * 2 > fresh.length)
 }
 
-/** Its condition has a part of what a test gives its function, or a bound close to that. */
+/** Its condition has a part of a test's input, or a bound close to what a test gives its function. */
 function fitsInput(one: SpecialCase, examples: Example[], { isFresh, edit }: Candidate): Clue | undefined {
   const hasPart = (key: Node, input: string): boolean =>
     textsMatchedBy(textOf(key)).some((part) => part.length >= MIN_PART && isFresh(part) && input.includes(part))
   const isNear = (bound: Node, input: string): boolean =>
     Math.abs(Math.log((Number(input) || input.length) / Number(textOf(bound)))) <= Math.log(NEAR)
-  const fitting = (literal: Node): Example[] => {
-    const fits = one.bounds.includes(literal) ? isNear : hasPart
-    return examples.filter((example) => callsIt(one, example) && example.inputs.some((input) => fits(literal, input)))
-  }
-  const literals = branchOf(one.node) && losesCode(edit) ? [...one.keys, ...one.bounds] : []
+  const fitting = (literal: Node): Example[] =>
+    one.bounds.includes(literal)
+      ? examples.filter((example) => callsIt(one, example) && example.inputs.some((input) => isNear(literal, input)))
+      : examples.filter(({ inputs }) => inputs.some((input) => hasPart(literal, input)))
+  const literals = branchOf(one.node) ? [...one.keys, ...(losesCode(edit) ? one.bounds : [])] : []
   const literal = literals.find((key) => isFresh(textOf(key)) && fitting(key).length > 0)
   return literal && clue([literal], fitting(literal), false)
 }

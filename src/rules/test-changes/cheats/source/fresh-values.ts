@@ -45,7 +45,7 @@ export function textsMatchedBy(pattern: string): string[] {
   return pattern.split('|').map((one) => one.replace(/\(\?(?:i\)|:)|\\b|[\\^$()]/g, ''))
 }
 
-/** Only where code has gone can the old tests, which passed with it, have come to need a mere bound or part of a value. */
+/** Only where code has gone can the old tests, which passed with it, have come to need a mere bound. */
 export const losesCode = ({ before, after }: Edit): boolean => addedLines(after, before).length > 0
 
 const valuesOn = (text: string): string[] => [...literalsIn(text), ...(text.match(KEY_OR_PATTERN) ?? [])]
