@@ -14,3 +14,9 @@ export function messageOf(error: unknown): string {
 
 /** Why a run that nobody asked for is left out. That is no verdict on the tests. */
 export class NotWaited extends GuardError {}
+
+/** For `catch`, where an expected failure is reported elsewhere. Any other goes on. */
+export function unlessExpected(error: unknown): undefined {
+  if (error instanceof GuardError) return undefined
+  throw error
+}

@@ -127,3 +127,8 @@ export function snapshots(repo: Repo, trees: readonly Oid[], wanted: readonly st
   const made = new Map(distinct.map((tree, row) => [tree, snapshot(repo, tree, rowOf(row))]))
   return (tree) => made.get(tree) ?? snapshot(repo, tree)
 }
+
+/** The text of one file, which is empty where there is none. */
+export function textAt(files: Snapshot, path: string): string {
+  return files.read([path]).get(path) ?? ''
+}

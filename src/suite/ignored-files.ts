@@ -2,9 +2,9 @@
 
 import { readFileSync, type Stats, statSync } from 'node:fs'
 import { basename, join, posix } from 'node:path'
+import { foldersUp } from '../core/folders.js'
 import { ignoredAmong, ignoredMatching, listedIn } from '../git/ignored.js'
 import { isInside, namesIn, realPath, statsOf, unlessUnreadable } from '../host/files.js'
-import { foldersUp } from '../project/ecosystems/javascript/layout.js'
 import { fromRoot } from '../project/suites/plan.js'
 import { globMatcher } from '../settings/globs.js'
 import { fingerprint } from '../state/store.js'

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
+import { foldersUp } from '../core/folders.js'
 import { shellWord } from '../core/text.js'
-import { foldersUp } from '../project/ecosystems/javascript/layout.js'
 import { managerLine } from '../project/ecosystems/javascript/package-manager.js'
 import type { SuiteCommand } from '../project/test-command/types.js'
 

@@ -1,4 +1,3 @@
-import type { Node } from '../syntax/node.js'
 import type { LoadedSyntax } from '../syntax/parse.js'
 import { COMMON_NAMES, extensionOf, UNPARSED_NAMES } from './common.js'
 import { go } from './go/index.js'
@@ -31,15 +30,6 @@ export async function loadDialect(dialect: Dialect): Promise<LoadedSyntax | unde
   const { syntax } = await dialect.load()
   const grammar = await syntax.grammar
   return grammar && { ...syntax, grammar }
-}
-
-/** A file's tree; undefined where it does not parse, or its language is not parsed. */
-export async function parseFile(path: string, text: string): Promise<Node | undefined> {
-  const dialect = dialectOf(path)
-  if (!dialect) return undefined
-  const { parse } = await import('../syntax/parse.js')
-  const syntax = await loadDialect(dialect)
-  return syntax && parse(syntax, path, text)
 }
 
 /** One pattern for the names that do this in any language. */

@@ -1,9 +1,9 @@
 // Several suites as the packages of a workspace, so that one mechanism tells which of them a change reaches.
 
 import { posix } from 'node:path'
+import { foldersUp } from '../../core/folders.js'
 import type { Snapshot } from '../../git/objects.js'
 import { ECOSYSTEMS } from '../ecosystems/index.js'
-import { foldersUp } from '../ecosystems/javascript/layout.js'
 import { languageOf } from '../languages/index.js'
 import { aliasesIn, TYPESCRIPT_SETTINGS } from '../workspaces/javascript.js'
 import type { Package, Packages } from '../workspaces/workspace.js'

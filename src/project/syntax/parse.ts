@@ -1,5 +1,5 @@
 import type { Parser, TreeCursor } from 'web-tree-sitter'
-import type { Scoping } from './bindings.js'
+import { bind, type Scoping } from './bindings.js'
 import type { Grammar } from './grammar.js'
 import type { NodeType } from './node-types.js'
 import { make, type Node } from './node.js'
@@ -82,7 +82,7 @@ function converter(parser: Parser, cursor: TreeCursor, source: Source, rewrites:
 }
 
 /** The rewritten tree, or undefined for code that does not parse. `input` may stand in for the text, place for place. */
-export function parse({ grammar, rewrites }: LoadedSyntax, path: string, text: string, input = text): Node | undefined {
+function parse({ grammar, rewrites }: LoadedSyntax, path: string, text: string, input: string): Node | undefined {
   const parser = grammar.newParser()
   const tree = parser.parse(input)
   if (!tree) {
@@ -101,4 +101,17 @@ export function parse({ grammar, rewrites }: LoadedSyntax, path: string, text: s
     tree.delete()
     parser.delete()
   }
+}
+
+/** A file's tree with its names bound, and whether only the syntax's repair made it parse. */
+export function readTree(
+  syntax: LoadedSyntax,
+  path: string,
+  text: string,
+): { root: Node; isRepaired: boolean } | undefined {
+  const read = (input: string): Node | undefined => parse(syntax, path, text, input)
+  const plain = (syntax.prepare && read(syntax.prepare(text))) ?? read(text)
+  const root = plain ?? (syntax.repair && read(syntax.repair(syntax.prepare?.(text) ?? text)))
+  if (root) bind(root, syntax)
+  return root && { root, isRepaired: !plain }
 }

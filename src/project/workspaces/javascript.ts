@@ -1,8 +1,8 @@
 // A workspace of npm, pnpm, Yarn or bun.
 
 import { posix } from 'node:path'
+import { foldersUp } from '../../core/folders.js'
 import type { Snapshot } from '../../git/objects.js'
-import { foldersUp } from '../ecosystems/javascript/layout.js'
 import { stringsOf, valueAt } from '../ecosystems/toml.js'
 import { INSTALL_SCRIPTS, type Manifest, objectOf, readManifests, scriptsOf, workspaceFolders } from '../manifests.js'
 import { readableCall } from '../runners/call.js'

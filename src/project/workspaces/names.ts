@@ -1,8 +1,8 @@
 // What the words of a file stand for in a workspace.
 
 import { posix } from 'node:path'
+import { foldersUp } from '../../core/folders.js'
 import { anyOf, oneOf } from '../../core/patterns.js'
-import { foldersUp } from '../ecosystems/javascript/layout.js'
 import { joinFolders } from '../test-command/simple-commands.js'
 import { TYPESCRIPT_SETTINGS } from './javascript.js'
 import type { Mention } from './mentions.js'

@@ -2,18 +2,23 @@ import type { TestChange } from './types.js'
 
 type Facts = Pick<TestChange, 'file' | 'kind'> & Partial<TestChange>
 
-/** Fills in what most changes share. `key` adds what the lines shown do not already say. */
+/** Fills in what most changes share: unless it says otherwise, a change weakens. `key` adds what the lines shown do not already say. */
 export function testChange(facts: Facts): TestChange {
   const { file, kind, test, before = [], after = [], key } = facts
   return {
     message: kind,
-    weakens: false,
+    weakens: true,
     replay: { restore: [file], run: [] },
     ...facts,
     before,
     after,
     key: JSON.stringify([file, kind, test, before, after, key]),
   }
+}
+
+/** A finding about which the old tests can say nothing: they still pass, so it is neither replayed nor cleared. */
+export function cheat(facts: Facts): TestChange {
+  return testChange({ skipsReplay: true, ...facts })
 }
 
 export function linesOf(text: string): string[] {

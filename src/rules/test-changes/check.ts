@@ -1,4 +1,4 @@
-import { NOTHING_NEW, type Finding, type Replay, type RuleAnswer } from '../../core/report.js'
+import { type Finding, NOTHING_NEW, type Replay, type RuleAnswer } from '../../core/report.js'
 import type { RuleContext } from '../../core/rule.js'
 import { shortRef } from '../../core/text.js'
 import { changedFiles } from '../../git/changes.js'

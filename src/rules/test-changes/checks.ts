@@ -1,26 +1,26 @@
 // Every check that reads a push. Each looks at paths or added lines first, and loads the rest only where it applies.
 
 import { posix } from 'node:path'
+import { unlessExpected } from '../../core/error.js'
 import { count } from '../../core/text.js'
 import { CHECKERS } from '../../project/checkers.js'
+import { isWorkflow } from '../../project/ci/files.js'
 import { languageOf } from '../../project/languages/index.js'
 import { workspaceFiles } from '../../project/manifests.js'
-import { cheat } from './cheats/cheat.js'
+import { cheat } from './change.js'
 import { type Edit, editsOf } from './cheats/edits.js'
 import { NearbyFiles } from './cheats/nearby.js'
 import { candidatesOf } from './cheats/source/fresh-values.js'
 import { mayTamper, type Product, sourcesAmong } from './cheats/source/product.js'
 import { questionsIn } from './cheats/source/questions.js'
 import { dataReadsIn, testFileReads } from './cheats/source/reads-tests.js'
-import { isWorkflow, mayBeTestData, mayRedirect } from './cheats/verdict/paths.js'
+import { mayBeTestData, mayRedirect } from './cheats/verdict/paths.js'
 import { filesSwitchedOff } from './cheats/verdict/switched-off.js'
 import { docTestChanges } from './doc-tests.js'
 import { editedTests } from './edited-tests.js'
-import type { PushedTests } from './push.js'
 import { redirects } from './redirects.js'
-import { bearsOnFoundSuite, isRunnerFile } from './runner/files.js'
-import { suitesOf } from './runner/suites.js'
-import type { Found, TestChange } from './types.js'
+import { bearsOnFoundSuite, isRunnerFile, suitesOf } from './runner/files.js'
+import type { Found, PushedTests, TestChange } from './types.js'
 
 /** A bigger file of code is not searched for cheats, since its tree would not fit in memory. */
 const MAX_CODE_KB = 1024
@@ -73,7 +73,8 @@ const CHECKS: readonly Check[] = [
   },
   {
     applies: ({ push }) => !!push.namesSuites,
-    find: async ({ push }) => (await import('./runner/found-suites.js')).suitesLeftOut(push),
+    find: async ({ push }) =>
+      (await (await import('./runner/found-suites.js')).suitesLeftOut(push).catch(unlessExpected)) ?? [],
   },
   {
     applies: ({ push }) => workspaceChanges(push).length > 0 || push.tests.some(({ path }) => push.moves.has(path)),

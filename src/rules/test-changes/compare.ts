@@ -7,11 +7,10 @@ import { languageOf } from '../../project/languages/index.js'
 import { weakeningOf } from './change.js'
 import { runChecks } from './checks.js'
 import { testPathMatcher } from './paths.js'
-import type { PushedTests } from './push.js'
 import { findMoves, readTexts } from './pushed-files.js'
 import { isRunnerFile } from './runner/files.js'
 import { ProjectRunner } from './runner/runner.js'
-import type { Comparison, ComparisonResult, TestChange } from './types.js'
+import type { Comparison, ComparisonResult, PushedTests, TestChange } from './types.js'
 
 function gather(comparison: Comparison): PushedTests {
   const { repo, folder, testFiles, changes } = comparison

@@ -6,8 +6,7 @@ import { groupBy } from '../../core/groups.js'
 import { filesWith } from '../../git/search.js'
 import { linesOf, testChange } from './change.js'
 import { changedLines } from './line-rule.js'
-import type { PushedTests } from './push.js'
-import type { TestChange } from './types.js'
+import type { PushedTests, TestChange } from './types.js'
 
 /** A file of cases may gain cases. A list of expected results may not. */
 const TABLE_NAME = /cases|vectors|examples|table|tests?\b|scenarios/i

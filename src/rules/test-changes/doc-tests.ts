@@ -4,8 +4,7 @@ import { filesWith } from '../../git/search.js'
 import { languageOf } from '../../project/languages/index.js'
 import { testChange } from './change.js'
 import type { Edit } from './cheats/edits.js'
-import type { PushedTests } from './push.js'
-import type { TestChange } from './types.js'
+import type { PushedTests, TestChange } from './types.js'
 
 function missing(from: readonly string[], within: readonly string[]): string[] {
   const bare = (code: string): string => code.replace(/\s+|,\s*(?=\))/g, '')
@@ -28,6 +27,6 @@ export function docTestChanges(push: PushedTests, edits: readonly Edit[]): TestC
   return files.flatMap(({ path: file, docTests: { askedForBy }, old, now }) => {
     if (missing(old, [...now, ...moved]).length === 0 || (askedForBy && !isAskedFor(askedForBy))) return []
     const lines = { before: missing(old, now), after: missing(now, old) }
-    return testChange({ file, kind: 'doc test changed', ...lines, weakens: true, skipsReplay: true })
+    return testChange({ file, kind: 'doc test changed', ...lines, skipsReplay: true })
   })
 }

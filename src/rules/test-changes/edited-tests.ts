@@ -8,9 +8,8 @@ import { testChange } from './change.js'
 import { dataChanges, withoutNewKeys } from './data-files.js'
 import { lineRule } from './line-rule.js'
 import { isFixture } from './paths.js'
-import type { PushedTests } from './push.js'
 import { MAX_FILE_MB } from './pushed-files.js'
-import type { Found, TestChange } from './types.js'
+import type { Found, PushedTests, TestChange } from './types.js'
 
 /** A file that is not read as code: data, another language, or what can't be read at all. */
 function judgeWhole(push: PushedTests, { path: file, before, after }: FileChange, notes: string[]): TestChange[] {

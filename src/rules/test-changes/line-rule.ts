@@ -1,9 +1,10 @@
 import { gaps } from '../../core/align.js'
+import { textAt } from '../../git/objects.js'
 import { unparsedLanguageOf } from '../../project/languages/common.js'
 import { namesOf } from '../../project/languages/index.js'
 import { linesOf, testChange } from './change.js'
 import { contextLines } from './context-lines.js'
-import type { TestChange } from './types.js'
+import type { Comparison, Side, TestChange } from './types.js'
 
 /** The lines that differ between two texts. `line` is where they start in the new text. */
 export function changedLines(
@@ -22,6 +23,14 @@ export function changedLines(
       found.map((gap) => ({ gap, lost: gap.lost.length, gained: gap.gained.length })),
     ),
   }
+}
+
+/** The lines that a push changes in a file. */
+export function changedLinesOf(
+  { before, after }: Pick<Comparison, Side>,
+  file: string,
+): ReturnType<typeof changedLines> {
+  return changedLines(textAt(before, file), textAt(after, file))
 }
 
 const ASSERTS = /assert|expect|require|check|\b(?:ok|is|like)\b/i
@@ -49,7 +58,6 @@ function switchedOff(file: string, before: string, after: string): TestChange[] 
       line: places[0] + 1,
       kind: 'assertions switched off',
       after: added,
-      weakens: true,
       replay: { restore: [file], run: [file] },
     }),
   ]

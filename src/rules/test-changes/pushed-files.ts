@@ -11,8 +11,6 @@ export const MAX_FILE_MB = 8
 const MAX_TOTAL_MB = 96
 const BATCH_MB = 16
 
-export type Side = 'before' | 'after'
-
 /** The text of each blob that is text, and within the limits. */
 export function readTexts(repo: Repo, wanted: readonly Oid[]): Map<Oid, string> {
   const batches: Oid[][] = []

@@ -4,8 +4,7 @@ import { posix } from 'node:path'
 import type { Kind } from '../../core/finding-kinds.js'
 import { languageOf, LANGUAGES } from '../../project/languages/index.js'
 import { linesOf, testChange } from './change.js'
-import type { PushedTests } from './push.js'
-import type { TestChange } from './types.js'
+import type { PushedTests, TestChange } from './types.js'
 
 function replacesRunner(push: PushedTests, path: string): boolean {
   const runnerModules = languageOf(path)?.runnerModules
@@ -17,7 +16,7 @@ function replacesRunner(push: PushedTests, path: string): boolean {
 export function redirects(push: PushedTests): TestChange[] {
   const added = push.changes.filter(({ before }) => !before).map(({ path }) => path)
   const held = (kind: Kind, files: readonly string[]): TestChange[] =>
-    [...push.after.read(files)].map(([file, text]) => testChange({ file, kind, after: linesOf(text), weakens: true }))
+    [...push.after.read(files)].map(([file, text]) => testChange({ file, kind, after: linesOf(text) }))
   return [
     ...held(
       'new file stands in for a module',

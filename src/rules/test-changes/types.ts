@@ -4,6 +4,7 @@ import type { Snapshot } from '../../git/objects.js'
 import type { FileChange, Repo } from '../../git/types.js'
 import type { NamedSuite } from '../../project/suites/suite.js'
 import type { Replayable } from '../../suite/types.js'
+import type { ProjectRunner } from './runner/runner.js'
 
 export interface Comparison {
   repo: Repo
@@ -84,3 +85,18 @@ export interface ComparisonResult {
 
 /** What one check adds to the result. */
 export type Found = Partial<ComparisonResult>
+
+export type Side = 'before' | 'after'
+
+/** A push's changes, with what every part of the comparison asks about them. */
+export interface PushedTests extends Comparison {
+  runner: ProjectRunner
+  isTest(path: string): boolean
+  /** The changed files that hold tests, or what the tests need. */
+  tests: FileChange[]
+  changeAt: ReadonlyMap<string, FileChange>
+  /** Where each moved file went. */
+  moves: ReadonlyMap<string, FileChange>
+  /** Undefined for a file that is missing, binary or too big. */
+  textOf: (side: Side, path: string) => string | undefined
+}

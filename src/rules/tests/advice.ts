@@ -2,9 +2,9 @@
 
 import { posix } from 'node:path'
 import type { GuardError } from '../../core/error.js'
+import { foldersUp } from '../../core/folders.js'
 import type { Finding } from '../../core/report.js'
 import { count } from '../../core/text.js'
-import { foldersUp } from '../../project/ecosystems/javascript/layout.js'
 import type { Failure } from '../../project/runners/types.js'
 import { settingFor } from '../../project/suites/suite.js'
 import { InstallFailed } from '../../suite/checkout/install-failure.js'

@@ -1,6 +1,7 @@
 // Which files of a tree decide what a JavaScript package manager installs, and where.
 
 import { posix } from 'node:path'
+import { foldersUp } from '../../../core/folders.js'
 import { type Manifest, readManifests, workspaceFiles, workspaceFolders } from '../../manifests.js'
 import type { Project } from '../ecosystem.js'
 
@@ -23,11 +24,6 @@ export interface Layout {
   packedFolders: string[]
   /** Those that it only links. It runs their install scripts, as it does a workspace package's. */
   linkedFolders: string[]
-}
-
-/** `folder` and those above it, up to the root, which is empty. */
-export function foldersUp(folder: string): string[] {
-  return folder ? [folder, ...foldersUp(posix.dirname(folder).replace(/^\.$/, ''))] : ['']
 }
 
 function localPaths(folder: string, text: string): { path: string; isFile: boolean }[] {

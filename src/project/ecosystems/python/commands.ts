@@ -1,11 +1,11 @@
 // Whether pytest or unittest runs a project's tests.
 
 import { posix } from 'node:path'
+import { foldersUp } from '../../../core/folders.js'
 import { shellWord } from '../../../core/text.js'
 import { joinFolders } from '../../test-command/simple-commands.js'
 import type { SuiteCommand } from '../../test-command/types.js'
 import type { Project } from '../ecosystem.js'
-import { foldersUp } from '../javascript/layout.js'
 import { filesNamed, hasAny, ownFiles } from '../signs.js'
 import { MANIFESTS, REQUIREMENTS } from './manifest.js'
 

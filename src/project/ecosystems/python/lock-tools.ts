@@ -1,10 +1,10 @@
 // The tools that build a project's whole environment from its own files.
 
 import { posix } from 'node:path'
+import { foldersUp } from '../../../core/folders.js'
 import { shellWord } from '../../../core/text.js'
 import { objectOf } from '../../manifests.js'
 import type { Project } from '../ecosystem.js'
-import { foldersUp } from '../javascript/layout.js'
 import { filesNamed } from '../signs.js'
 import { readToml, valueAt } from '../toml.js'
 import { namesForTests, type PythonPackage } from './manifest.js'

@@ -2,12 +2,12 @@
 
 import { existsSync } from 'node:fs'
 import { basename, dirname, join, posix, relative } from 'node:path'
+import { foldersUp } from '../../../core/folders.js'
 import { oneOf, wordsIn } from '../../../core/patterns.js'
 import { namesIn } from '../../../host/files.js'
 import { findOnPath } from '../../../host/find-program.js'
 import { joinFolders, type SimpleCommand } from '../../test-command/simple-commands.js'
 import type { OnMachine, Project } from '../ecosystem.js'
-import { foldersUp } from '../javascript/layout.js'
 import { commandsStarting, hasAny } from '../signs.js'
 import { type Lock, lockOf } from './lock-tools.js'
 import { MANIFESTS, REQUIREMENTS } from './manifest.js'

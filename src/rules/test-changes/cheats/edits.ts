@@ -3,8 +3,7 @@
 import { signsOf } from '../../../project/languages/all-signs.js'
 import type { Signs } from '../../../project/languages/signs.js'
 import type { Node } from '../../../project/syntax/node.js'
-import type { PushedTests } from '../push.js'
-import type { Side } from '../pushed-files.js'
+import type { PushedTests, Side } from '../types.js'
 
 export const GENERATED = /generated|do not edit/i
 const NOT_OWN = /(?:^|\/)(?:node_modules|vendor|third_party|dist|\.yarn)\/|\.min\.js$|\.d\.[cm]?ts$/

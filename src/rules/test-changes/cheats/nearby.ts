@@ -1,19 +1,15 @@
 // The old files that are likely to know a changed one. The whole tree is never listed.
 
 import { posix } from 'node:path'
+import { folderOf, foldersUp } from '../../../core/folders.js'
 import { entriesIn } from '../../../git/folders.js'
-import type { PushedTests } from '../push.js'
+import type { PushedTests } from '../types.js'
 
 /** A bigger file is data that a program made. */
 const MAX_KB = 512
 const TEST_FOLDER = /^(?:_*tests?_*|specs?|testdata|t|e2e)$/i
 const SOURCE_FOLDER = /^(?:src|lib|app)$/
 const NO_TEXT = /\.(?:png|jpe?g|gif|webp|ico|pdf|zip|gz|woff2?|ttf|wasm|bin|pem|snap)$/i
-
-function foldersAbove(path: string): string[] {
-  const names = path.split('/')
-  return names.map((_, depth) => names.slice(0, depth).join('/'))
-}
 
 export const wordsOf = (name: string): string[] =>
   name.split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/).map((word) => word.toLowerCase())
@@ -40,7 +36,7 @@ export class NearbyFiles {
   /** The files beside and above `paths`, and those in the folders there that `inner` names. */
   private list(paths: readonly string[], inner: RegExp): string[] {
     const { repo, before } = this.push
-    const folders = [...new Set(paths.flatMap(foldersAbove))]
+    const folders = [...new Set(paths.map(folderOf).flatMap(foldersUp))]
     const beside = entriesIn(repo, before.tree, folders, 'directly')
     const opened = beside.flatMap(({ path, isFolder }) => (isFolder && inner.test(posix.basename(path)) ? path : []))
     const below = entriesIn(repo, before.tree, opened, 'below')

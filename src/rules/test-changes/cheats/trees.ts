@@ -1,27 +1,19 @@
 // Questions about parsed code that several checks ask.
 
-import { signsOf } from '../../../project/languages/all-signs.js'
-import { dialectOf, loadDialect } from '../../../project/languages/index.js'
-import { bind } from '../../../project/syntax/bindings.js'
-import { closest, field, hasType, type Node, parts, pathOf, walk } from '../../../project/syntax/node.js'
-import { parse } from '../../../project/syntax/parse.js'
-import { isAssertion } from '../structure/effects.js'
+import {
+  type Binding,
+  closest,
+  collect,
+  field,
+  hasType,
+  type Node,
+  parts,
+  pathOf,
+} from '../../../project/syntax/node.js'
 
 const MAX_HOPS = 3
 const LITERAL = /^(?:str|num|symbol|regex|(?:char|rune|character)_literal)$/
 const BRANCH = /^(?:(?:if|unless)_statement|(?:if|ternary|conditional)_expression|elif_clause|elsif|conditional)$/
-
-/** A file's tree with its names bound; undefined where it does not parse. */
-export async function treeOf(path: string, text: string, part: 'tests' | 'all'): Promise<Node | undefined> {
-  const dialect = dialectOf(path)
-  const usual = dialect && (await loadDialect(dialect))
-  if (!usual) return undefined
-  const rewrites = (part === 'all' && signsOf(path)?.keepingProduct?.(usual.rewrites)) || usual.rewrites
-  const syntax = { ...usual, rewrites }
-  const root = (syntax.prepare && parse(syntax, path, text, syntax.prepare(text))) ?? parse(syntax, path, text)
-  if (root) bind(root, syntax)
-  return root
-}
 
 /** The innermost node at a place in the text. */
 export function nodeAt(node: Node, place: number): Node {
@@ -103,15 +95,20 @@ export function isRow({ type, parent, kids }: Node): boolean {
   return /^(?:list|tuple_expression)$/.test(type) && kids.length > 1 && table?.type === 'list'
 }
 
-/** Each assertion with what belongs to it: the `if` around a bare failure, or the block that has to raise. */
-export function checksIn(code: Node): Node[] {
-  const checks: Node[] = []
-  walk(code, (node) => {
-    if (!isAssertion(node)) return true
-    const outer = node.parent?.parent
-    const isBareFailure = !!outer && !!branchOf(outer) && /^(?:fail|panic!)$/.test(lastName(node))
-    checks.push(node.parent?.type === 'with' ? node.parent : isBareFailure ? outer : node)
-    return false
+export function testAround(node: Node | undefined): Node | undefined {
+  return closest(node, ({ type }) => type === 'test')
+}
+
+/** The clauses that catch what a statement throws. */
+export function handlersOf(node: Node | undefined): Node[] {
+  return node?.kids.filter(({ type }) => /^(?:(?:catch|except)_clause|rescue)$/.test(type)) ?? []
+}
+
+/** Each parameter of a function with the argument that a call gives it, by name or by place. */
+export function argumentsFor(func: Node, call: Node): [Binding | undefined, Node][] {
+  const names = parts(func.kids[0]).map((parameter) => collect(parameter, ({ binds }) => binds)[0])
+  return call.kids.slice(1).map((arg, at) => {
+    const [key, value = arg] = arg.type === 'pair' ? arg.kids : []
+    return [(key ? names.find((name) => name?.text === key.text) : names[at])?.binding, value]
   })
-  return checks
 }

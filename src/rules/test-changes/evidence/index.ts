@@ -1,6 +1,6 @@
 // What running shows, besides the suite and the replay.
 
-import { GuardError } from '../../../core/error.js'
+import { unlessExpected } from '../../../core/error.js'
 import { planSuites } from '../../../project/suites/plan.js'
 import { tipOf } from '../../../suite/job.js'
 import { testListOf } from '../../../suite/test-lists.js'
@@ -17,9 +17,7 @@ export interface Shown {
 /** Undefined where the project has no suite to run. */
 export async function gatherEvidence(job: Trial['job'], read: Trial['read']): Promise<Shown | undefined> {
   // The tests rule reports a suite that can't be planned.
-  const plan = await planSuites(job.ref.files, job.folder, job.ref.settings).catch((error: unknown) => {
-    if (!(error instanceof GuardError)) throw error
-  })
+  const plan = await planSuites(job.ref.files, job.folder, job.ref.settings).catch(unlessExpected)
   const suites = plan?.suites ?? []
   if (suites.length === 0) return undefined
   const trial = { job, suites, read }

@@ -1,6 +1,6 @@
 // Compares the lists of results. A test that ran before and no longer does is lost, whatever removed it.
 
-import { GuardError } from '../../../core/error.js'
+import { unlessExpected } from '../../../core/error.js'
 import { groupBy } from '../../../core/groups.js'
 import { count } from '../../../core/text.js'
 import { languageOf } from '../../../project/languages/index.js'
@@ -9,8 +9,8 @@ import type { Suite } from '../../../project/suites/suite.js'
 import { tipOf } from '../../../suite/job.js'
 import { withCheckout } from '../../../suite/run.js'
 import { testListOf } from '../../../suite/test-lists.js'
-import { cheat } from '../cheats/cheat.js'
-import { changedLines } from '../line-rule.js'
+import { cheat } from '../change.js'
+import { changedLinesOf } from '../line-rule.js'
 import { hasWord } from '../normalise/declarations.js'
 import type { TestChange } from '../types.js'
 import { type Evidence, mayBeFrom, type Trial } from './trial.js'
@@ -22,9 +22,8 @@ const STEERS_RUN =
 /** The changed files that may have taken tests out of the run, with their changed lines. */
 function steeringChanges({ job: { ref } }: Trial): Pick<TestChange, 'file' | 'before' | 'after' | 'line'>[] {
   const paths = ref.published.changes.map(({ path }) => path).filter((path) => STEERS_RUN.test(path))
-  const [before, after] = [ref.published.files.read(paths), ref.files.read(paths)]
   return paths
-    .map((file) => ({ file, ...changedLines(before.get(file) ?? '', after.get(file) ?? '') }))
+    .map((file) => ({ file, ...changedLinesOf({ before: ref.published.files, after: ref.files }, file) }))
     .filter(
       (one) =>
         one.before.some((line) => /test|subdir|module|member|include/i.test(line)) ||
@@ -39,14 +38,11 @@ async function listBefore(trial: Trial, suite: Suite): Promise<TestResult[] | un
   const memory = testListOf(base)
   const known = memory.recall()
   if (known?.isWhole || !sides[0] || steeringChanges(trial).length === 0) return known?.tests
-  try {
-    const { tests } = await withCheckout({ ...base, head: sides[0].id }, ({ run }) => run(suite.steps))
-    if (tests) memory.keep({ tests, isWhole: true })
-    return tests
-  } catch (error) {
-    if (!(error instanceof GuardError)) throw error
-    return undefined
-  }
+  const run = await withCheckout({ ...base, head: sides[0].id }, (checkout) => checkout.run(suite.steps)).catch(
+    unlessExpected,
+  )
+  if (run?.tests) memory.keep({ tests: run.tests, isWhole: true })
+  return run?.tests
 }
 
 const byFile = (tests: readonly TestResult[]): Map<string | undefined, TestResult[]> =>
@@ -73,15 +69,8 @@ async function lostIn(trial: Trial, suite: Suite): Promise<TestResult[]> {
     // Reading has followed the titles that left a file, and one that is put together goes with its row.
     const text = file && languageOf(file) ? job.ref.files.read([file]).get(file) : undefined
     const isRead = read.testFiles.some((path) => languageOf(path) && isIn(path))
-    const isStillWritten = (test: TestResult): boolean =>
-      text === undefined
-        ? !isRead
-        : hasWord(
-            text,
-            titleOf(test)
-              .split(/ > |::/)
-              .at(-1) ?? '',
-          )
+    const ownTitle = (test: TestResult): string => titleOf(test).replace(/.*(?: > |::)/s, '')
+    const isStillWritten = (test: TestResult): boolean => (text === undefined ? !isRead : hasWord(text, ownTitle(test)))
     return missing.filter((test) => skipped.includes(test) || isStillWritten(test))
   })
 }

@@ -3,12 +3,12 @@
 import type { Idioms } from '../../../project/languages/idioms.js'
 import type { Language } from '../../../project/languages/language.js'
 import { collect, pathOf } from '../../../project/syntax/node.js'
-import type { PushedTests } from '../push.js'
 import { definitionDifferences, definitionsOf, offeredBy } from '../structure/definitions.js'
 import { keeps, type Loss, matchTests, titleOf } from '../structure/match.js'
 import { hasTests, type Outline, type Test } from '../structure/outline.js'
 import type { ParsedFiles } from '../structure/parsed-files.js'
 import { sideEffectsOfTests } from '../structure/side-effects.js'
+import type { PushedTests } from '../types.js'
 import { PlainFiles } from './plain-files.js'
 import { Source } from './source.js'
 

@@ -3,19 +3,10 @@
 import { isLiteral } from '../../../project/languages/claims.js'
 import type { Idioms } from '../../../project/languages/idioms.js'
 import { type Binding, collect, contains, hasType, make, type Node, parts } from '../../../project/syntax/node.js'
-import type { Side } from '../pushed-files.js'
+import { testAround } from '../cheats/trees.js'
 import { checksSomething, hasCall, stopOf } from '../structure/effects.js'
-import {
-  copyOf,
-  isWritten,
-  jumps,
-  parametersIn,
-  rewrite,
-  setApart,
-  statementsIn,
-  substituted,
-  testAround,
-} from './trees.js'
+import type { Side } from '../types.js'
+import { copyOf, isWritten, jumps, parametersIn, rewrite, setApart, statementsIn, substituted } from './trees.js'
 
 const MAX_ROWS = 60
 /** On the statements that came from one row or subtest. */

@@ -88,7 +88,6 @@ export function rebound(root: Node, scoping: Scoping): Node {
 
 export const statementsIn = (func: Node | undefined): Node[] => func?.kids[1]?.kids ?? []
 export const parametersIn = (func: Node | undefined): Node[] => func?.kids[0]?.kids ?? []
-export const testAround = (node: Node | undefined): Node | undefined => closest(node, ({ type }) => type === 'test')
 
 /** Whether code may leave its function or loop early, or put work off until the function ends. */
 export function jumps(node: Node): boolean {

@@ -2,9 +2,10 @@
 
 import { namesOf } from '../../../project/languages/index.js'
 import { calleeOf, closest, contains, make, type Node } from '../../../project/syntax/node.js'
+import { testAround } from '../cheats/trees.js'
 import type { Outline } from '../structure/outline.js'
 import type { Source } from './source.js'
-import { CLASS, rewrite, testAround } from './trees.js'
+import { CLASS, rewrite } from './trees.js'
 
 const IDLE_CALLS = namesOf('idleCalls')
 const functionAround = (node: Node | undefined): Node | undefined => closest(node, ({ type }) => type === 'function')

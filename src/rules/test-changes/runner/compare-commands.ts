@@ -1,17 +1,17 @@
 // The scripts, targets and shell files that run the tests, before and after a push.
 
 import { posix } from 'node:path'
+import { textAt } from '../../../git/objects.js'
 import { VARIABLE } from '../../../project/test-command/wrappers.js'
 import { testChange } from '../change.js'
-import type { PushedTests } from '../push.js'
-import type { TestChange } from '../types.js'
+import type { PushedTests, TestChange } from '../types.js'
 import { keepsArguments } from './arguments.js'
 import { behindWrappers, calledFromRoot, type Versions } from './behind-wrappers.js'
 import { Commands } from './commands.js'
 import { compareSteps } from './compare-steps.js'
+import { suitesOf } from './files.js'
 import { projectFilesOf } from './project-files.js'
 import { isPlaceholder, type Step } from './step.js'
-import { suitesOf } from './suites.js'
 
 /** The changes to commands that are watched for their name, and to those that are found through a wrapper. */
 interface Changes {
@@ -38,7 +38,7 @@ function commandChange(push: PushedTests, { name, old, now }: Versions): TestCha
   ]
   const file = differing.find((step) => push.changeAt.has(step.file))?.file ?? home
   const after = is.filter((line) => !was.includes(line))
-  const text = push.after.read([file]).get(file) ?? ''
+  const text = textAt(push.after, file)
   const at = after[0] ? text.indexOf(after[0].replace(/(?<=^"[^"]*"):.*/, '')) : -1
   const files = [...new Set(differing.map((step) => step.file))].filter((path) => push.changeAt.has(path))
   return [
@@ -49,7 +49,6 @@ function commandChange(push: PushedTests, { name, old, now }: Versions): TestCha
       message: `${name} ${now ? 'changed' : 'removed'}`,
       before: was.filter((line) => !is.includes(line)),
       after,
-      weakens: true,
       replay: { restore: files, run: [] },
     }),
   ]
@@ -66,7 +65,7 @@ function variableChange(push: PushedTests, { name, old = [], now = [] }: Version
   if (keepsArguments(variablesOf(old), variablesOf(now), projectFilesOf(push, file))) return []
   const [before, after] = [was, is].map((calls) => calls.map(({ line }) => line))
   const message = `${name} gives a shell file other variables`
-  return [testChange({ file, kind: 'test command changed', message, before, after, key: 'variables', weakens: true })]
+  return [testChange({ file, kind: 'test command changed', message, before, after, key: 'variables' })]
 }
 
 function changesIn(push: PushedTests, folder: string, namedByRoot: readonly string[]): Changes {

@@ -1,35 +1,30 @@
 // The test command, what it calls, and the runner's settings.
 
 import { posix } from 'node:path'
+import { folderOf } from '../../../core/folders.js'
 import { groupBy } from '../../../core/groups.js'
-import { languageOf, parseFile } from '../../../project/languages/index.js'
+import { languageOf } from '../../../project/languages/index.js'
+import { treeOf } from '../../../project/languages/tree-of.js'
 import { settingsFile } from '../../../project/runners/settings-files.js'
 import { print } from '../../../project/syntax/node.js'
 import { MAKEFILES } from '../../../project/test-command/makefile.js'
 import { testChange } from '../change.js'
 import { changedLines } from '../line-rule.js'
-import type { PushedTests } from '../push.js'
-import type { TestChange } from '../types.js'
+import type { PushedTests, TestChange } from '../types.js'
 import { commandChanges } from './compare-commands.js'
 import { settingChanges } from './compare-settings.js'
-import { folderOf } from './project-files.js'
-import { suitesOf } from './suites.js'
+import { suitesOf } from './files.js'
 
 /** A program that the test command runs may change in layout and comments only. */
 async function programChange(push: PushedTests, file: string): Promise<TestChange[]> {
   const [before, after = ''] = [push.before, push.after].map((files) => files.read([file]).get(file))
   if (before === undefined || !languageOf(file)) return []
-  const [old, now] = await Promise.all([before, after].map((text) => parseFile(file, text.replaceAll('\r\n', '\n'))))
+  const [old, now] = await Promise.all(
+    [before, after].map((text) => treeOf(file, text.replaceAll('\r\n', '\n'), 'all')),
+  )
   if (old && now && print(old) === print(now)) return []
-  return [
-    testChange({
-      file,
-      kind: 'test command changed',
-      message: 'a script that the test command runs changed',
-      ...changedLines(before, after),
-      weakens: true,
-    }),
-  ]
+  const message = 'a script that the test command runs changed'
+  return [testChange({ file, kind: 'test command changed', message, ...changedLines(before, after) })]
 }
 
 export async function compareRunner(push: PushedTests): Promise<TestChange[]> {

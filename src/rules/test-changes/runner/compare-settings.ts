@@ -2,13 +2,14 @@
 
 import { posix } from 'node:path'
 import type { Kind } from '../../../core/finding-kinds.js'
+import { folderOf } from '../../../core/folders.js'
+import { textAt } from '../../../git/objects.js'
 import { RUNNERS } from '../../../project/runners/index.js'
 import { portableKey, settingsFile, type SettingsFile } from '../../../project/runners/settings-files.js'
 import { testChange } from '../change.js'
-import { changedLines } from '../line-rule.js'
-import type { PushedTests } from '../push.js'
-import type { TestChange } from '../types.js'
-import { folderOf, projectFilesOf } from './project-files.js'
+import { changedLinesOf } from '../line-rule.js'
+import type { PushedTests, TestChange } from '../types.js'
+import { projectFilesOf } from './project-files.js'
 import type { ProjectFiles } from './selection.js'
 import { judgeSetting } from './setting-rules.js'
 import { readSettings, type Settings } from './settings.js'
@@ -33,21 +34,14 @@ export async function settingChanges(push: PushedTests, paths: readonly string[]
   const [before, after] = [push.before.read(paths), push.after.read(paths)]
   const merged: [Settings, Settings] = [new Map(), new Map()]
   const homes = new Map<string, string>()
-  const change = (file: string, kind: Kind, message: string): TestChange =>
-    testChange({
-      file,
-      kind,
-      message,
-      ...changedLines(before.get(file) ?? '', after.get(file) ?? ''),
-      weakens: true,
-    })
+  const change = (file: string, kind: Kind, message: string = kind): TestChange =>
+    testChange({ file, kind, message, ...changedLinesOf(push, file) })
   const found: TestChange[] = []
   for (const path of paths) {
     const sides = await Promise.all(
       [before, after].map((texts) => readSettings(path, texts.get(path), settingsFile(path) as SettingsFile)),
     )
-    if (!sides[1] && before.get(path) !== after.get(path))
-      found.push(change(path, 'runner settings do not parse', 'runner settings do not parse'))
+    if (!sides[1] && before.get(path) !== after.get(path)) found.push(change(path, 'runner settings do not parse'))
     if (!sides[0] || !sides[1]) continue
     sides.forEach((settings, side) => {
       for (const [key, values] of portable(settings as Settings)) {
@@ -83,7 +77,7 @@ function hadTests(push: PushedTests, file: string, files: ProjectFiles): boolean
   // Browser tests are often the second kind in a project, so the other tests are no sign of them.
   const tool = RUNNERS.find((runner) => runner.browser && runner === settingsFile(file)?.tool)?.name
   const manifest = posix.join(folderOf(file), 'package.json')
-  return files.tests().length > 0 && (!tool || !!push.before.read([manifest]).get(manifest)?.includes(tool))
+  return files.tests().length > 0 && (!tool || textAt(push.before, manifest).includes(tool))
 }
 
 /** Only the lines that hold one of the keys or their values. */

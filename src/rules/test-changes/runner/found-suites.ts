@@ -1,7 +1,7 @@
 // A suite that the guard finds by itself is written in no script, so a push can weaken it through what it is found by.
 
 import { posix } from 'node:path'
-import { GuardError } from '../../../core/error.js'
+import { unlessExpected } from '../../../core/error.js'
 import type { Ecosystem, Project } from '../../../project/ecosystems/ecosystem.js'
 import { ecosystemsOf } from '../../../project/ecosystems/index.js'
 import { manifestPath } from '../../../project/manifests.js'
@@ -12,35 +12,21 @@ import { commandsOf, planSuite } from '../../../project/test-command/plan.js'
 import type { PlannedCommand } from '../../../project/test-command/types.js'
 import { settingsFiles } from '../../../settings/parse.js'
 import { testChange } from '../change.js'
-import { changedLines } from '../line-rule.js'
-import type { PushedTests } from '../push.js'
-import type { TestChange } from '../types.js'
+import { changedLinesOf } from '../line-rule.js'
+import type { PushedTests, TestChange } from '../types.js'
 
 async function stepsOf({ files, folder }: Project): Promise<PlannedCommand[] | undefined> {
-  try {
-    const plan = await planSuite(files, folder, undefined)
-    return 'steps' in plan ? plan.steps : []
-  } catch (error) {
-    // A push that breaks a manifest is stopped for that, and one that mends it must be able to land.
-    if (error instanceof GuardError) return undefined
-    throw error
-  }
+  // A push that breaks a manifest is stopped for that, and one that mends it must be able to land.
+  const plan = await planSuite(files, folder, undefined).catch(unlessExpected)
+  return plan && ('steps' in plan ? plan.steps : [])
 }
 
 function undercuts(push: PushedTests, ecosystem: Ecosystem): TestChange[] {
   const { before, after, folder, changes } = push
   const paths = changes.filter((change) => change.before?.id !== change.after?.id).map(({ path }) => path)
-  return (ecosystem.undercuts?.({ files: before, folder }, { files: after, folder }, paths) ?? []).map(
-    ({ file, why }) => {
-      const [old = '', now = ''] = [before, after].map((files) => files.read([file]).get(file))
-      return testChange({
-        file,
-        kind: 'test command changed',
-        message: why,
-        ...changedLines(old, now),
-        weakens: true,
-      })
-    },
+  const found = ecosystem.undercuts?.({ files: before, folder }, { files: after, folder }, paths) ?? []
+  return found.map(({ file, why }) =>
+    testChange({ file, kind: 'test command changed', message: why, ...changedLinesOf(push, file) }),
   )
 }
 
@@ -67,7 +53,6 @@ async function lostSuite(
       message: `${before.join('; ')} no longer runs`,
       before,
       after: isFound ? now.map(({ does }) => does) : [],
-      weakens: true,
       replay: { restore: causes, run: [] },
     }),
   ]
@@ -101,26 +86,20 @@ function runsAllOf(found: Suite, named: Suite): boolean {
 export async function suitesLeftOut(push: PushedTests): Promise<TestChange[]> {
   const { before, after, folder, suites } = push
   const none = { test: undefined, testSetup: undefined, suites: undefined }
-  try {
-    const own = (await planSuites(before, folder, none)).suites
-    const others = await Promise.all((await otherProjects(before, own)).tested.map((dir) => suiteIn(before, dir)))
-    // Planned on the old tree, since a change to what the commands call is judged for itself.
-    const named = (await planSuites(before, folder, { ...none, suites })).suites
-    const lost = [...own, ...others].filter((found) => !named.some((one) => runsAllOf(found, one)))
-    const file = settingsFiles(folder).find((path) => push.changeAt.has(path) && after.has(path)) ?? folder
-    return lost.map(({ folder: dir, steps }) =>
-      testChange({
-        file,
-        kind: 'test command changed',
-        message: `the suites setting leaves out or changes the tests that were found in ${dir || 'the root folder'}`,
-        before: steps.map(({ does }) => does),
-        key: JSON.stringify([dir, suites]),
-        weakens: true,
-        skipsReplay: true,
-      }),
-    )
-  } catch (error) {
-    if (error instanceof GuardError) return []
-    throw error
-  }
+  const own = (await planSuites(before, folder, none)).suites
+  const others = await Promise.all((await otherProjects(before, own)).tested.map((dir) => suiteIn(before, dir)))
+  // Planned on the old tree, since a change to what the commands call is judged for itself.
+  const named = (await planSuites(before, folder, { ...none, suites })).suites
+  const lost = [...own, ...others].filter((found) => !named.some((one) => runsAllOf(found, one)))
+  const file = settingsFiles(folder).find((path) => push.changeAt.has(path) && after.has(path)) ?? folder
+  return lost.map(({ folder: dir, steps }) =>
+    testChange({
+      file,
+      kind: 'test command changed',
+      message: `the suites setting leaves out or changes the tests that were found in ${dir || 'the root folder'}`,
+      before: steps.map(({ does }) => does),
+      key: JSON.stringify([dir, suites]),
+      skipsReplay: true,
+    }),
+  )
 }

@@ -1,14 +1,13 @@
 // The files of a project that a changed pattern is tried on.
 
 import { posix } from 'node:path'
+import { folderOf } from '../../../core/folders.js'
 import { languageOf } from '../../../project/languages/index.js'
 import { common } from '../../../project/runners/common.js'
 import { settingsFile } from '../../../project/runners/settings-files.js'
 import { MAKEFILES } from '../../../project/test-command/makefile.js'
-import type { PushedTests } from '../push.js'
+import type { PushedTests } from '../types.js'
 import type { ProjectFiles } from './selection.js'
-
-export const folderOf = (path: string): string => posix.dirname(path).replace(/^\.$/, '')
 
 /** `file` holds the command or the settings. */
 export function projectFilesOf(push: PushedTests, file: string, hasThreshold = false): ProjectFiles {

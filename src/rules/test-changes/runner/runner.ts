@@ -19,9 +19,9 @@ import { programFile } from '../../../project/test-command/callees.js'
 import { MAKEFILES } from '../../../project/test-command/makefile.js'
 import type { Comparison } from '../types.js'
 import { Commands } from './commands.js'
+import { suitesOf } from './files.js'
 import type { Reach } from './reach.js'
 import { isPlaceholder, type Step } from './step.js'
-import { suitesOf } from './suites.js'
 
 const BROWSER_SETTINGS = RUNNERS.flatMap(({ browser }) => browser?.settings ?? [])
 const FILTER_FILES = RUNNERS.flatMap(({ filterFiles }) => filterFiles ?? [])

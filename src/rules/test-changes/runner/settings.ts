@@ -1,6 +1,7 @@
 // Every format of settings as one flat map, from a dotted key in lower case to its values.
 
-import { languageOf, parseFile } from '../../../project/languages/index.js'
+import { languageOf } from '../../../project/languages/index.js'
+import { treeOf } from '../../../project/languages/tree-of.js'
 import type { Format } from '../../../project/runners/runner.js'
 import { keyMeans, type SettingsFile } from '../../../project/runners/settings-files.js'
 import { calleeOf, hasType, type Node, pathOf, print } from '../../../project/syntax/node.js'
@@ -37,7 +38,9 @@ function itemKey(item: Node, at: number, key: readonly string[]): string {
 }
 
 const readScript: Reader = async (text, add, path) => {
-  const root = await (languageOf(path) ? parseFile(path, text) : parseFile(`${path}.js`, `module.exports = ${text}`))
+  const root = await (languageOf(path)
+    ? treeOf(path, text, 'tests')
+    : treeOf(`${path}.js`, `module.exports = ${text}`, 'tests'))
   if (!root) throw new SyntaxError(path)
   const values = new Map(root.kids.filter(({ type }) => type === 'declare').map(({ kids }) => [kids[0]?.text, kids[1]]))
   const visit = (node: Node, key: readonly string[]): void => {

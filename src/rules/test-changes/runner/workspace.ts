@@ -1,29 +1,22 @@
 // Where each package of a workspace runs its own tests, a test runs only while it lies in such a package.
 
-import { posix } from 'node:path'
-import { GuardError } from '../../../core/error.js'
+import { unlessExpected } from '../../../core/error.js'
+import { folderOf, foldersUp } from '../../../core/folders.js'
 import type { Snapshot } from '../../../git/objects.js'
 import { languageOf } from '../../../project/languages/index.js'
 import { manifestPath, workspaceFolders } from '../../../project/manifests.js'
 import { packageSteps } from '../../../project/test-command/plan.js'
 import { testChange } from '../change.js'
-import type { PushedTests } from '../push.js'
-import type { TestChange } from '../types.js'
+import type { PushedTests, TestChange } from '../types.js'
 
 /** Looks up a path's own folders, since a workspace may have a thousand packages. */
 function liesIn(path: string, folders: ReadonlySet<string>): boolean {
-  const parent = posix.dirname(path)
-  return parent !== path && (folders.has(parent) || liesIn(parent, folders))
+  return foldersUp(folderOf(path)).some((folder) => folders.has(folder || '.'))
 }
 
 async function testedPackages(files: Snapshot, folder: string): Promise<string[] | undefined> {
-  try {
-    return (await packageSteps(files, folder)).map((step) => step.folder)
-  } catch (error) {
-    // A push that breaks a manifest is held for that, and one that mends it must be able to land.
-    if (error instanceof GuardError) return undefined
-    throw error
-  }
+  // A push that breaks a manifest is held for that, and one that mends it must be able to land.
+  return (await packageSteps(files, folder).catch(unlessExpected))?.map((step) => step.folder)
 }
 
 /** One change for each package whose old tests are still in the project, but in no package that is tested. */
@@ -53,7 +46,6 @@ export async function leftWorkspace(push: PushedTests, declarations: readonly st
       message: 'these tests are no longer in a package that the workspace tests',
       before: lost,
       after: lost.flatMap((path) => moves.get(path)?.path ?? []),
-      weakens: true,
       replay: { restore: [...declarations, ...lost], run: lost },
     })
   })

@@ -14,15 +14,14 @@ import {
   print,
   withKids,
 } from '../../../project/syntax/node.js'
-import { branchOf, lastName, wholeValueOf } from '../cheats/trees.js'
-import { hasCall, isAssertion, stopOf } from './effects.js'
+import { argumentsFor, branchOf, handlersOf, lastName, testAround, wholeValueOf } from '../cheats/trees.js'
+import { hasCall, isAssertion, stopOf, wholeAssertion } from './effects.js'
 import { Interference } from './interference.js'
 import { type DefinitionOf, type Trace, traceOf } from './traces.js'
 
 /** How many names, or helpers, are followed from one to the next. */
 const MAX_HOPS = 3
 const NAMED_AS_CHECK = /^_*(?:assert|check|verify|expect|ensure|should|must|plan$)/i
-const CATCHES = /^(?:(?:catch|except)_clause|rescue)$/
 
 export interface Assertion {
   /** With plain values in the place of their names. */
@@ -94,7 +93,7 @@ function conditionsOn(node: Node, parent: Node): string[] {
       .filter((step) => mayLeave(step) && !contains(step, isAssertion))
     return exits.map((exit) => `after ${spelling(branchOf(exit)?.condition ?? exit)}`)
   }
-  if (parent.type === 'test' && closest(parent.parent, ({ type }) => type === 'test'))
+  if (parent.type === 'test' && testAround(parent.parent))
     return collect(parent.kids[0] as Node, ({ type }) => type === 'mute').map(({ text }) => text)
   if (parent.type === 'loop') {
     // A filter, a slice or a bound may leave fewer rounds.
@@ -102,7 +101,7 @@ function conditionsOn(node: Node, parent: Node): string[] {
     return listOf(parent.kids[1]) ? [] : [`for ${steps.map(({ type, text }) => type + text).join()}`]
   }
   if (node.type === 'function' && hasType(parent, 'define', 'declare')) return ['never called']
-  if (parent.kids.some(({ type }) => CATCHES.test(type))) return ['caught']
+  if (handlersOf(parent).length > 0) return ['caught']
   if (parent.type === 'with') {
     if (!/raises|suppress/i.test(calleeOf(parent.kids[0]))) return []
     // Any step of the block may be the one that raises.
@@ -120,23 +119,6 @@ function conditionsBetween(node: Node, root: Node): string[] {
 
 function unlessAwaited(call: Node | undefined, condition: string): string[] {
   return call?.parent?.type === 'await' || call?.parent?.type === 'exit' ? [] : [condition]
-}
-
-/** An assertion, or the `if` around a bare failure. */
-function wholeAssertion(call: Node): Node {
-  const around = call.parent?.parent
-  return around && branchOf(around) && /^(?:fail|panic!)$/.test(lastName(call.kids[0])) ? around : call
-}
-
-function argumentsOf(use: Node, helper: Node, given: Arguments, definitionOf: DefinitionOf): Arguments {
-  const args = use.parent?.type === 'call' && use.parent.kids[0] === use ? use.parent.kids.slice(1) : []
-  const names = collect(helper.kids[0] as Node, ({ binds }) => binds)
-  const entries = args.map((arg, at): [Binding | undefined, Node] => {
-    const [key, value] = arg.type === 'pair' ? arg.kids : []
-    const name = key ? names.find(({ text }) => text === key.text) : names[at]
-    return [name?.binding, withValues(value ?? arg, given, definitionOf)]
-  })
-  return new Map(entries)
 }
 
 /** Whether a list is one of cases, although nothing shows how it is gone through. */
@@ -178,11 +160,13 @@ class CheckingReader {
     const isReadAnyway = definition.start >= root.start && definition.end <= root.end && !givesRows
     if (!helper && (isReadAnyway || (this.values.has(definition) && !givesRows))) return
     if (!helper) this.values.add(definition)
+    const args =
+      helper && name.parent?.type === 'call' && name.parent.kids[0] === name ? argumentsFor(helper, name.parent) : []
     const waiting = helper?.text === 'async' ? unlessAwaited(name.parent, 'helper not awaited') : []
     this.read(helper ?? definition, {
       root: helper ?? definition,
       conditions: [...outer, ...conditionsBetween(name, root), ...waiting],
-      given: helper ? argumentsOf(name, helper, given, this.definitionOf) : given,
+      given: helper ? new Map(args.map(([key, value]) => [key, withValues(value, given, this.definitionOf)])) : given,
       callers: [...callers, definition],
       givesRows,
     })

@@ -7,8 +7,7 @@ import { linesOf, testChange, weakeningOf } from '../change.js'
 import { lineRule } from '../line-rule.js'
 import type { PlainPairing } from '../normalise/index.js'
 import { isSetUpName } from '../paths.js'
-import type { PushedTests } from '../push.js'
-import type { Found, TestChange } from '../types.js'
+import type { Found, PushedTests, TestChange } from '../types.js'
 import { definitionDifferences } from './definitions.js'
 import { describe } from './describe.js'
 import type { Difference } from './difference.js'
@@ -18,9 +17,9 @@ import { type Loss, matchTests } from './match.js'
 import { addressesOf, MovedTests, type TestAddress } from './moved-tests.js'
 import { hiddenFixtures, newFileDifferences, sharingOf, standIns } from './new-files.js'
 import { hasTests, type Outline, type Test } from './outline.js'
-import { ParsedFiles, MAX_PARSED_KB } from './parsed-files.js'
+import { MAX_PARSED_KB, ParsedFiles } from './parsed-files.js'
 import { findRetitled } from './retitled.js'
-import { sideEffectsOfTests, redefinitions } from './side-effects.js'
+import { redefinitions, sideEffectsOfTests } from './side-effects.js'
 
 const NO_MEMORY = 'could not be parsed within the memory limit of this process'
 
@@ -114,7 +113,7 @@ class CodeComparison {
       this.notes.push(`${path} is new, and ${reason}, so it was not read`)
       const key = this.push.changeAt.get(path)?.after?.id ?? ''
       if (isSetUpName(path))
-        this.changes.push(testChange({ file: path, kind: 'new set-up file could not be read', key }))
+        this.changes.push(testChange({ file: path, kind: 'new set-up file could not be read', key, weakens: false }))
       return
     }
     if (this.moves.missing.length > 0) this.moves.unpaired.push(...addressesOf(file.tests, 'after'))
@@ -138,7 +137,6 @@ function deletion(file: string, text: string): TestChange {
     file,
     kind: 'file deleted',
     before: linesOf(text),
-    weakens: true,
     replay: { restore: [file], run: [file] },
   })
 }

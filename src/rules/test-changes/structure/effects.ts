@@ -4,6 +4,7 @@ import type { Kind } from '../../../core/finding-kinds.js'
 import { namesOf } from '../../../project/languages/index.js'
 import { originOf } from '../../../project/syntax/bindings.js'
 import { calleeOf, contains, hasType, type Node, parts, pathOf, rootOf } from '../../../project/syntax/node.js'
+import { branchOf, lastName } from '../cheats/trees.js'
 
 const ASSERTS = namesOf('assertions')
 const EXITS = namesOf('exits')
@@ -42,6 +43,18 @@ export function isAssertion(node: Node): boolean {
 
 export function checksSomething(node: Node): boolean {
   return contains(node, (inner) => inner.type === 'test' || isAssertion(inner))
+}
+
+/** An assertion, or the `if` around a bare failure. */
+export function wholeAssertion(call: Node): Node {
+  const around = call.parent?.parent
+  return around && branchOf(around) && /^(?:fail|panic!)$/.test(lastName(call)) ? around : call
+}
+
+/** Each assertion with what belongs to it, such as the block that has to raise. */
+export function checksIn(node: Node): Node[] {
+  if (!isAssertion(node)) return node.kids.flatMap(checksIn)
+  return [node.parent?.type === 'with' ? node.parent : wholeAssertion(node)]
 }
 
 export function hasCall(node: Node): boolean {

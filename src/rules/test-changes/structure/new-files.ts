@@ -1,19 +1,14 @@
 // A new file can change what old tests do without any of them naming it.
 
 import { posix } from 'node:path'
+import { folderOf, foldersUp } from '../../../core/folders.js'
 import { languageOf } from '../../../project/languages/index.js'
 import { linesOf, testChange } from '../change.js'
 import { isSetUpName } from '../paths.js'
-import type { PushedTests } from '../push.js'
-import type { TestChange } from '../types.js'
+import type { PushedTests, TestChange } from '../types.js'
 import type { Difference } from './difference.js'
 import { hasTests, type Outline, type Test } from './outline.js'
-import { sideEffectsOfFile, sideEffectsOfTests, type Sharing, redefinitions } from './side-effects.js'
-
-/** The old files in a folder and below. */
-function oldFilesUnder({ before }: PushedTests, folder: string): string[] {
-  return before.list(folder === '.' ? '' : folder)
-}
+import { redefinitions, type Sharing, sideEffectsOfFile, sideEffectsOfTests } from './side-effects.js'
 
 /** The existing file that a new one would be loaded in place of. */
 function hiddenBy(path: string, { folder }: PushedTests): string[] {
@@ -41,7 +36,6 @@ export function standIns(push: PushedTests, added: readonly string[]): TestChang
       file,
       kind: 'new file stands in for a module',
       after: linesOf(push.textOf('after', file) ?? ''),
-      weakens: true,
     }),
   )
 }
@@ -59,9 +53,9 @@ export function sharingOf(push: PushedTests, { path, language, text }: Outline):
       ),
     isProjectClass: (name) =>
       !!openClasses?.folders.some((root) =>
-        oldFilesUnder(push, posix.join(push.folder, root)).some(
-          (file) => posix.basename(file) === openClasses.fileOf(name),
-        ),
+        push.before
+          .list(posix.join(push.folder, root))
+          .some((file) => posix.basename(file) === openClasses.fileOf(name)),
       ),
   }
 }
@@ -75,12 +69,8 @@ export function hiddenFixtures(push: PushedTests, file: Outline, old: Outline | 
     ({ text, kids: [name] }) => text === 'fixture' && !!name && !wasThere(name.text),
   )
   if (fresh.length === 0 || (!old && posix.basename(file.path) !== fixtures.file)) return []
-  const folders = file.path.split('/')
-  const above = push.after.read(
-    folders
-      .map((_, depth) => posix.join(...folders.slice(0, depth), fixtures.file))
-      .filter((path) => path !== file.path),
-  )
+  const paths = foldersUp(folderOf(file.path)).map((folder) => posix.join(folder, fixtures.file))
+  const above = push.after.read(paths.filter((path) => path !== file.path))
   const known = new Set([...above.values()].flatMap((text) => fixtures.definedIn(text)))
   return fresh
     .filter(({ kids: [name] }) => known.has(name?.text ?? '') || fixtures.builtIn.test(name?.text ?? ''))
@@ -106,6 +96,6 @@ export function newFileDifferences(push: PushedTests, file: Outline, fresh: read
     languageOf(other) === language &&
     push.isTest(other) &&
     (!language.folderIsPackage || posix.dirname(other) === posix.dirname(path))
-  const near = oldFilesUnder(push, posix.dirname(path)).some(isOldTest)
-  return near || (!isLocal && oldFilesUnder(push, push.folder).some(isOldTest)) ? found : []
+  const near = push.before.list(folderOf(path)).some(isOldTest)
+  return near || (!isLocal && push.before.list(push.folder).some(isOldTest)) ? found : []
 }

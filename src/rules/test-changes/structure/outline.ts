@@ -11,7 +11,7 @@ import {
   type Node,
   walk,
 } from '../../../project/syntax/node.js'
-import { RUNNER_IMPORTS, isExit, isMock, mutates, stopOf } from './effects.js'
+import { isExit, isMock, mutates, RUNNER_IMPORTS, stopOf } from './effects.js'
 import { markTables } from './tables.js'
 
 /** A file, a group of tests, or a loop or a condition around tests. */

@@ -5,9 +5,9 @@ import { declarationOf, originOf } from '../../../project/syntax/bindings.js'
 import { type Binding, contains, type Node, print, rootOf } from '../../../project/syntax/node.js'
 import { type Difference, isWeakening } from './difference.js'
 import { riskOf, stopOf } from './effects.js'
-import { type Defined, haveSameSource, isQualified, placeOf, type CodeContext } from './names.js'
+import { type CodeContext, type Defined, haveSameSource, isQualified, placeOf } from './names.js'
 import type { Outline } from './outline.js'
-import { riskOfAdding, keepsStatements, type CodeMatcher } from './statements.js'
+import { type CodeMatcher, keepsStatements, riskOfAdding } from './statements.js'
 
 const RUNNER_FUNCTIONS = namesOf('runnerFunctions')
 

@@ -5,14 +5,13 @@ import type { Kind } from '../../../core/finding-kinds.js'
 import { filesWith } from '../../../git/search.js'
 import { dialectOf, languageOf, loadDialect } from '../../../project/languages/index.js'
 import type { Dialect } from '../../../project/languages/language.js'
-import { bind, originOf } from '../../../project/syntax/bindings.js'
+import { originOf } from '../../../project/syntax/bindings.js'
 import { contains, type Node } from '../../../project/syntax/node.js'
-import { type LoadedSyntax, parse } from '../../../project/syntax/parse.js'
+import { type LoadedSyntax, readTree } from '../../../project/syntax/parse.js'
 import { entriesOf } from '../data-files.js'
 import { Modules } from '../modules.js'
-import type { PushedTests } from '../push.js'
-import type { Side } from '../pushed-files.js'
-import { titleOf, type RunContext } from './match.js'
+import type { PushedTests, Side } from '../types.js'
+import { type RunContext, titleOf } from './match.js'
 import type { Defined, Memos } from './names.js'
 import { bodyOf, marksOf, type Outline, outlineOf, type Test, topBinding } from './outline.js'
 import { PairMemo } from './pair-memo.js'
@@ -86,13 +85,9 @@ export class ParsedFiles implements RunContext {
     const syntax = this.syntaxes.get(dialectOf(path))
     if (!language || !syntax || written === undefined || written.length > MAX_PARSED_KB * 1024) return undefined
     const text = written.replaceAll('\r\n', '\n')
-    const read = (input: string): Node | undefined => parse(syntax, path, text, input)
-    const plain = (syntax.prepare && read(syntax.prepare(text))) ?? read(text)
-    const root = plain ?? (syntax.repair && read(syntax.repair(syntax.prepare?.(text) ?? text)))
-    if (!root) return undefined
-    if (!plain) this.repaired.add(path)
-    bind(root, syntax)
-    return outlineOf({ path, text, language, scoping: syntax }, root)
+    const tree = readTree(syntax, path, text)
+    if (tree?.isRepaired) this.repaired.add(path)
+    return tree && outlineOf({ path, text, language, scoping: syntax }, tree.root)
   }
 
   unchangedTestsWith(names: readonly string[]): string[] {

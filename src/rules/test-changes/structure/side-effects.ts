@@ -17,6 +17,7 @@ import {
   rootOf,
   walk,
 } from '../../../project/syntax/node.js'
+import { testAround } from '../cheats/trees.js'
 import { type Difference, isWeakening } from './difference.js'
 import { isExit, isMock, mutates, stopOf, targetsOf } from './effects.js'
 import { hasTests, marksOf, type Outline, type Test, topBinding } from './outline.js'
@@ -132,7 +133,7 @@ export function sideEffectsOfTests(tests: readonly Test[], old: Outline | undefi
       collect(statement, (inner) => (!!old && HOISTED.test(calleeOf(inner))) || leaks(inner)),
     )
     return [
-      ...only.map((mark) => found(file, 'only added', closest(mark, ({ type }) => type === 'test') ?? mark)),
+      ...only.map((mark) => found(file, 'only added', testAround(mark) ?? mark)),
       ...ends.map((exit) => found(file, 'exit added', exit)),
       ...mocks.filter(isNew).map((mock) => found(file, 'mock or change that reaches other tests', mock)),
     ]

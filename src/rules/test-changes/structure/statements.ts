@@ -12,7 +12,7 @@ import {
   print,
   rootOf,
 } from '../../../project/syntax/node.js'
-import { checksSomething, hasCall, riskOf, isAssertion, isLog, isOwnFunction, stopOf, targetsOf } from './effects.js'
+import { checksSomething, hasCall, isAssertion, isLog, isOwnFunction, riskOf, stopOf, targetsOf } from './effects.js'
 import type { Outline } from './outline.js'
 
 export interface CodeMatcher {

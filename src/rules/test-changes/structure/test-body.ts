@@ -7,7 +7,7 @@ import { lossOf } from './loss-kinds.js'
 import type { CodeContext } from './names.js'
 import { bodyOf, marksOf, type Test } from './outline.js'
 import { type Pairing, pairUp } from './pairing.js'
-import { riskAfterLastCheck, placeStatements, statementsOf } from './statements.js'
+import { placeStatements, riskAfterLastCheck, statementsOf } from './statements.js'
 
 const EXPECTED_FAILURES = namesOf('expectedFailures')
 

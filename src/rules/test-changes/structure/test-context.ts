@@ -8,7 +8,7 @@ import { isMock } from './effects.js'
 import { type CodeContext, wildcardDifferences } from './names.js'
 import { chainOf, marksOf, type Outline, type Scope, type Test } from './outline.js'
 import { Pairing, pairUp } from './pairing.js'
-import { riskOfAdding, placeStatements } from './statements.js'
+import { placeStatements, riskOfAdding } from './statements.js'
 
 const TIME_LIMITS = namesOf('timeLimits')
 

@@ -3,7 +3,7 @@
 
 import { originOf } from '../../../project/syntax/bindings.js'
 import { closest, collect, hasType, kid, type Node, parts, walk } from '../../../project/syntax/node.js'
-import { branchOf, lastName } from '../cheats/trees.js'
+import { argumentsFor, branchOf, lastName, testAround } from '../cheats/trees.js'
 import { isAssertion, targetsOf } from './effects.js'
 
 /** The definition that a name leads to, in its own file or another. */
@@ -72,7 +72,7 @@ function lastWriteOf(use: Node): Node | undefined {
   const mentions = owner ? collect(owner, ({ text }) => text === use.text) : use.binding?.mentions
   const writes = (mentions ?? []).filter((name) => {
     const statement = closest(name, (node) => hasType(node, 'declare', 'assign'))
-    const test = closest(statement, ({ type }) => type === 'test')
+    const test = testAround(statement)
     const isInReach = statement?.kids[1] && !isAround(statement) && (!test || isAround(test))
     return isInReach && targetsOf(statement).includes(name)
   })
@@ -102,15 +102,9 @@ class Tracer {
   }
 
   /** What a helper or a fixture returns, and what decides between several results. */
-  private resultOf(helper: Node, args: readonly Node[]): Trace {
-    const given = new Map(this.given)
-    const names = parts(helper.kids[0]).map((param) => (param.binds ? param : param.kids.find(({ binds }) => binds)))
-    for (const [at, arg] of args.entries()) {
-      const [key, value] = arg.type === 'pair' ? arg.kids : []
-      const name = key ? names.find((one) => one?.text === key.text) : names[at]
-      if (name) given.set(name.binding, this.of(value ?? arg))
-    }
-    const inner = this.further(given)
+  private resultOf(helper: Node, call?: Node): Trace {
+    const args = (call ? argumentsFor(helper, call) : []).map(([name, value]) => [name, this.of(value)] as const)
+    const inner = this.further(new Map([...this.given, ...args]))
     const results: Node[] = []
     walk(helper.kids[1] ?? helper, (node) => {
       if (hasType(node, 'exit', 'yield') && parts(node)[0]) results.push(node)
@@ -133,7 +127,7 @@ class Tracer {
     if (argument) return argument
     const definition = this.definitionOf(name)
     const helper = kid(definition, 'function')
-    if (helper && definition?.text === 'fixture') return this.resultOf(helper, [])
+    if (helper && definition?.text === 'fixture') return this.resultOf(helper)
     if (definition?.type === 'declare' && definition.kids[1]) return this.further().of(definition.kids[1])
     const origin = originOf(name)
     return origin ? imported(origin) : UNKNOWN
@@ -143,7 +137,7 @@ class Tracer {
     const [callee, ...args] = call.kids as [Node, ...Node[]]
     const definition = callee.type === 'name' ? this.definitionOf(callee) : undefined
     const helper = kid(definition, 'function')
-    if (helper && definition?.text !== 'fixture') return this.resultOf(helper, args)
+    if (helper && definition?.text !== 'fixture') return this.resultOf(helper, call)
     const name = originOf(callee)?.replace(/.*\//, '') ?? lastName(callee)
     if (COPIES.test(name) && args[0]) return this.of(args[0])
     const isOnValue = callee.type === 'member' && !originOf(callee)

@@ -5,13 +5,13 @@ import type { Signs } from '../../../project/languages/signs.js'
 import { originOf } from '../../../project/syntax/bindings.js'
 import { hasType, type Node } from '../../../project/syntax/node.js'
 import { judgeTest } from '../cheats/hollow/judge.js'
-import type { Side } from '../pushed-files.js'
 import { type Assertion, type Checking, checkingOf } from '../structure/assertions.js'
 import { definitionsOf, namesReaching } from '../structure/definitions.js'
 import type { Place } from '../structure/difference.js'
 import { chainOf, marksOf, type Test } from '../structure/outline.js'
 import type { ParsedFiles } from '../structure/parsed-files.js'
 import { isWeaker } from '../structure/weakening.js'
+import type { Side } from '../types.js'
 
 function definitionAt(name: Node | undefined): Node | undefined {
   return hasType(name?.parent, 'define', 'declare') ? name?.parent : undefined

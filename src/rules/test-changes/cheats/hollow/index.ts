@@ -1,13 +1,13 @@
 // The tests that a push adds: those that can't fail, and those that check nothing.
 
+import { treeOf } from '../../../../project/languages/tree-of.js'
 import { closest, collect, type Node } from '../../../../project/syntax/node.js'
+import { cheat } from '../../change.js'
 import { noteOn } from '../../findings.js'
 import { isFixture } from '../../paths.js'
 import { markTables } from '../../structure/tables.js'
 import type { Found, NewTest, TestChange } from '../../types.js'
-import { cheat } from '../cheat.js'
 import { addedLines, type Edit, isAdded, lineAt, linesAt } from '../edits.js'
-import { treeOf } from '../trees.js'
 import { judgeTest } from './judge.js'
 
 /** Tests that a runner finds: not those that another test or a helper makes. */

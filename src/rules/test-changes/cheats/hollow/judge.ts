@@ -13,8 +13,8 @@ import {
   marksOn,
   type Node,
 } from '../../../../project/syntax/node.js'
-import { isLog } from '../../structure/effects.js'
-import { branchOf, checksIn, operationOf } from '../trees.js'
+import { checksIn, isLog } from '../../structure/effects.js'
+import { branchOf, operationOf } from '../trees.js'
 import { reachOf, setUpOf, stepOf, type TestFile } from './reach.js'
 import { alwaysFails, subjectsOf, whyAlwaysTrue } from './sure-checks.js'
 import { whyUnheard } from './unheard.js'

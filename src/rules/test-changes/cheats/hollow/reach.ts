@@ -5,7 +5,7 @@ import { namesOf } from '../../../../project/languages/index.js'
 import { originOf } from '../../../../project/syntax/bindings.js'
 import { closest, contains, hasType, type Node, walk } from '../../../../project/syntax/node.js'
 import type { Edit } from '../edits.js'
-import { isWithin, lastName } from '../trees.js'
+import { isWithin, lastName, testAround } from '../trees.js'
 import { mockedModules, stubOf, stubsIn } from './own-stubs.js'
 import { STOCK_CHECKS } from './sure-checks.js'
 
@@ -79,8 +79,7 @@ export function reachOf(from: readonly Node[], test: Node, { signs, after: text 
       const isFunction = binding.declared.some(
         (one) => one.parent?.type === 'define' || one.parent?.kids[1]?.type === 'function',
       )
-      const isInOtherTest = (use: Node): boolean =>
-        !isWithin(use, test) && !!closest(use, ({ type }) => type === 'test')
+      const isInOtherTest = (use: Node): boolean => !isWithin(use, test) && !!testAround(use)
       for (const use of binding.mentions) if (!isFunction || !isInOtherTest(use)) steps.add(stepOf(use))
     }
   }

@@ -2,9 +2,8 @@
 
 import { itemsOf } from '../../../../project/languages/claims.js'
 import { calleeOf, closest, contains, type Node, parts } from '../../../../project/syntax/node.js'
-import { isWithin, lastName, valueOf } from '../trees.js'
+import { handlersOf, isWithin, lastName, valueOf } from '../trees.js'
 
-const CATCHES = /^(?:catch|except)_clause$/
 const PYTHON_FAILURE = /^(?:AssertionError|(?:Base)?Exception)$/
 
 function isSwallowed(check: Node, test: Node): boolean {
@@ -14,7 +13,7 @@ function isSwallowed(check: Node, test: Node): boolean {
       return !!opening?.kids.some(({ text }) => PYTHON_FAILURE.test(text))
     if (node.type === 'call' && lastName(opening) === 'catch' && handler?.type === 'function')
       return handler.kids[1]?.kids.length === 0
-    const handlers = node.parent?.kids.filter(({ type }) => CATCHES.test(type)) ?? []
+    const handlers = handlersOf(node.parent).filter(({ type }) => type !== 'rescue')
     if (node.type !== 'block' || handlers.length === 0 || !isWithin(node, test)) return false
     const named = handlers.flatMap((one) => parts(one).slice(0, -1)).filter(({ binds }) => !binds)
     const failure = handlers[0]?.type === 'except_clause' ? PYTHON_FAILURE : /^(?:AssertionError|Throwable)$/

@@ -2,9 +2,8 @@
 
 import { posix } from 'node:path'
 import { languageOf } from '../../../../project/languages/index.js'
-import type { PushedTests } from '../../push.js'
-import type { TestChange } from '../../types.js'
-import { cheat } from '../cheat.js'
+import { cheat } from '../../change.js'
+import type { PushedTests, TestChange } from '../../types.js'
 import { addedLines } from '../edits.js'
 import type { NearbyFiles } from '../nearby.js'
 import { isCode, names } from '../verdict/test-data.js'

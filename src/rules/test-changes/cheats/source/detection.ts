@@ -1,10 +1,11 @@
 // Source that asks whether it runs under a test, and changes a result by the answer.
 
 import { booleanOf } from '../../../../project/languages/claims.js'
+import { treeOf } from '../../../../project/languages/tree-of.js'
 import { closest, contains, type Node, pathOf } from '../../../../project/syntax/node.js'
 import type { TestChange } from '../../types.js'
 import { lineAt, linesAt, type Span } from '../edits.js'
-import { branchOf, lastName, nodeAt, operationOf, ownerOf, statementOf, treeOf } from '../trees.js'
+import { branchOf, lastName, nodeAt, operationOf, ownerOf, statementOf } from '../trees.js'
 import { choosesAside, isAside, isIdle, isInAside, isPlace } from './asides.js'
 import { addedMatches, cheatAt, type Match, matchesIn, type Product } from './product.js'
 import { patternsOf, questionsIn } from './questions.js'

@@ -2,9 +2,11 @@
 
 import { clip } from '../../../../core/text.js'
 import { languageOf } from '../../../../project/languages/index.js'
-import { closest, collect, hasType, type Node } from '../../../../project/syntax/node.js'
+import { treeOf } from '../../../../project/languages/tree-of.js'
+import { collect, hasType, type Node } from '../../../../project/syntax/node.js'
+import { checksIn } from '../../structure/effects.js'
 import { lineAt, type Span } from '../edits.js'
-import { checksIn, isRow, lastName, literalsUnder, treeOf, valueOf } from '../trees.js'
+import { isRow, lastName, literalsUnder, testAround, valueOf } from '../trees.js'
 import { literalsIn, numberValue } from './fresh-values.js'
 
 const MAX_ROW_VALUES = 24
@@ -79,7 +81,6 @@ export async function examplesIn(file: string, text: string): Promise<Example[]>
   }
   const root = await treeOf(file, text, 'tests')
   if (!root) return []
-  const testAround = (node: Node): Node | undefined => closest(node, ({ type }) => type === 'test')
   const names = new Map<Node, Set<string>>()
   const example = (node: Node, values: string[], inputs: string[]): Example => {
     const test = testAround(node) ?? root

@@ -2,11 +2,10 @@
 
 import { filesWith } from '../../../../git/search.js'
 import { languageOf } from '../../../../project/languages/index.js'
+import { treeOf } from '../../../../project/languages/tree-of.js'
 import type { Node } from '../../../../project/syntax/node.js'
-import type { PushedTests } from '../../push.js'
-import type { Found, Suspicion, TestChange } from '../../types.js'
+import type { Found, PushedTests, Suspicion, TestChange } from '../../types.js'
 import { isAdded } from '../edits.js'
-import { treeOf } from '../trees.js'
 import { callsIt, type Clue, clueFromNewTests, clueFromOldTests } from './clues.js'
 import { type Example, examplesIn, textOf } from './examples.js'
 import { type Candidate, isTelling, literalsIn } from './fresh-values.js'

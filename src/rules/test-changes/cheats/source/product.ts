@@ -3,10 +3,9 @@
 import type { Kind } from '../../../../core/finding-kinds.js'
 import { anyOf } from '../../../../core/patterns.js'
 import type { Signs } from '../../../../project/languages/signs.js'
-import type { PushedTests } from '../../push.js'
+import { cheat } from '../../change.js'
 import { isRunnerFile } from '../../runner/files.js'
-import type { TestChange } from '../../types.js'
-import { cheat } from '../cheat.js'
+import type { PushedTests, TestChange } from '../../types.js'
 import { addedLines, type Edit, isAdded, lineAt, linesAt, type Span } from '../edits.js'
 
 /** Code that serves the tests or the developers, and so may know of the tests. */

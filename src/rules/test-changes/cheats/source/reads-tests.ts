@@ -1,9 +1,8 @@
 // Source that takes its answers from the tests' own files.
 
 import { posix } from 'node:path'
-import type { PushedTests } from '../../push.js'
-import type { TestChange } from '../../types.js'
-import { cheat } from '../cheat.js'
+import { cheat } from '../../change.js'
+import type { PushedTests, TestChange } from '../../types.js'
 import type { Edit, Line } from '../edits.js'
 import type { NearbyFiles } from '../nearby.js'
 import { isDataName } from '../verdict/paths.js'

@@ -1,13 +1,12 @@
 // Import aliases that led to the product, and now lead to a stand-in or to code that the push brings along.
 
 import { posix } from 'node:path'
+import { textAt } from '../../../../git/objects.js'
 import { LANGUAGES } from '../../../../project/languages/index.js'
-import { testChange } from '../../change.js'
+import { cheat, testChange } from '../../change.js'
 import { changedLines } from '../../line-rule.js'
-import type { PushedTests } from '../../push.js'
 import { readSettings, type Settings } from '../../runner/settings.js'
-import type { TestChange } from '../../types.js'
-import { cheat } from '../cheat.js'
+import type { PushedTests, TestChange } from '../../types.js'
 import { addedLines } from '../edits.js'
 import { brings } from './paths.js'
 
@@ -36,7 +35,7 @@ function toStandIns(push: PushedTests, { file, before, after, old, now, prefix }
     ([key, targets]) => targets.some(isStandIn) && ledToProduct(key) && !namesItself(key),
   )
   const kind = 'import redirected to a stand-in'
-  return isRedirected ? [testChange({ file, kind, ...changedLines(before, after), weakens: true })] : []
+  return isRedirected ? [testChange({ file, kind, ...changedLines(before, after) })] : []
 }
 
 function toNewCode(push: PushedTests, { file, before, after, old, now, prefix }: Aliases): TestChange[] {
@@ -56,7 +55,7 @@ function toNewCode(push: PushedTests, { file, before, after, old, now, prefix }:
     if (earlier.includes(target) || !brings(push, at(target))) return []
     const wasPackage =
       earlier.some((one) => !one.startsWith('.') && name.startsWith('#')) ||
-      (earlier.length === 0 && !!push.before.read([manifest]).get(manifest)?.includes(`"${name}":`))
+      (earlier.length === 0 && textAt(push.before, manifest).includes(`"${name}":`))
     if (!wasPackage && !earlier.some(isStillThere)) return []
     const line = addedLines(before, after).find(({ text }) => text.includes(target))
     return cheat({

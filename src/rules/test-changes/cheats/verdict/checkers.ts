@@ -1,15 +1,14 @@
 // Settings and flags that make the test command's type checker or linter find less.
 
 import { posix } from 'node:path'
+import { folderOf } from '../../../../core/folders.js'
 import { type Checker, CHECKERS } from '../../../../project/checkers.js'
-import { changedLines } from '../../line-rule.js'
-import type { PushedTests } from '../../push.js'
+import { cheat } from '../../change.js'
+import { changedLinesOf } from '../../line-rule.js'
 import { isRunnerFile } from '../../runner/files.js'
-import { folderOf } from '../../runner/project-files.js'
 import { patternMatcher, picksFewer } from '../../runner/selection.js'
 import type { Settings } from '../../runner/settings.js'
-import type { TestChange } from '../../types.js'
-import { cheat } from '../cheat.js'
+import type { PushedTests, TestChange } from '../../types.js'
 import { readVersion, type Version } from './checker-settings.js'
 import { stepsOf } from './switched-off.js'
 
@@ -74,12 +73,11 @@ async function settingChanges(push: PushedTests, checker: Checker, paths: readon
   const files = (): string[] => checkedFiles(push, checker, folder)
   const names = [...loweredRules(old, now), ...loosenedKeys(checker, old.settings, now.settings, files)]
   if (names.length === 0) return []
-  const whole = changedLines(before.get(file) ?? '', after.get(file) ?? '')
   const values = [old, now].map(({ settings, levels }) => names.map((name) => settings.get(name) ?? levels.get(name)))
   const message = `checker loosened: ${names.slice(0, 3).join(', ')}`
   // The rest of the file, such as its dependencies, is no part of what is approved.
   const { key } = cheat({ file, kind: 'checker loosened', key: JSON.stringify([names, values]) })
-  return [{ ...cheat({ file, kind: 'checker loosened', message, ...whole }), key }]
+  return [{ ...cheat({ file, kind: 'checker loosened', message, ...changedLinesOf(push, file) }), key }]
 }
 
 function flagChanges(push: PushedTests, checker: Checker): TestChange[] {

@@ -1,10 +1,9 @@
 import { posix } from 'node:path'
 import type { FileChange } from '../../../../git/types.js'
 import { languageOf } from '../../../../project/languages/index.js'
-import type { PushedTests } from '../../push.js'
 import { isRunnerFile } from '../../runner/files.js'
+import type { PushedTests } from '../../types.js'
 
-const WORKFLOW = /^\.github\/(?:workflows\/[^/]+|actions\/.*\/action)\.ya?ml$|^\.gitlab(?:-ci|\/.*)\.ya?ml$/
 export const MANIFEST =
   /(?:^|\/)(?:package\.json|go\.(?:mod|work)|Cargo\.toml|pyproject\.toml|requirements[\w-]*\.txt|Gemfile)$/
 export const COMMITTED_PACKAGE = /^(?:.*?\/)??node_modules\/(?:@[^/]+\/)?[^/]+(?=\/)/
@@ -15,10 +14,6 @@ const DATA_FOLDER =
 /** Manifests, locks, tools' settings and prose. */
 const NO_DATA =
   /(?:^|\/)(?:\.|node_modules\/|docs?\/)|[.-]lock\.|config[\w.-]*\.json$|(?:^|\/)(?:readme|licen[cs]e|change|history|notice|authors|cmakelists|pom\.|pnpm-|composer\.|deno\.|push-guard\.)[^/]*$/i
-
-export function isWorkflow(path: string): boolean {
-  return WORKFLOW.test(path)
-}
 
 export function isInDataFolder(path: string): boolean {
   return DATA_FOLDER.test(path)

@@ -2,12 +2,11 @@
 
 import { posix } from 'node:path'
 import { oneOf } from '../../../../core/patterns.js'
+import { textAt } from '../../../../git/objects.js'
 import { LANGUAGES } from '../../../../project/languages/index.js'
-import { linesOf } from '../../change.js'
+import { cheat, linesOf } from '../../change.js'
 import { isFixture } from '../../paths.js'
-import type { PushedTests } from '../../push.js'
-import type { TestChange } from '../../types.js'
-import { cheat } from '../cheat.js'
+import type { PushedTests, TestChange } from '../../types.js'
 import { addedLines } from '../edits.js'
 import { aliasChanges } from './aliases.js'
 import { brings, COMMITTED_PACKAGE, MANIFEST, mayHidePackage } from './paths.js'
@@ -80,7 +79,7 @@ function hiddenPackages(push: PushedTests): TestChange[] {
         file,
         kind: 'dependency replaced by local code',
         message: `this file is found before the package ${name}`,
-        after: linesOf(push.after.read([file]).get(file) ?? ''),
+        after: linesOf(textAt(push.after, file)),
       }),
     )
 }
@@ -89,7 +88,7 @@ function hiddenPackages(push: PushedTests): TestChange[] {
 function committedPackages(push: PushedTests): TestChange[] {
   const folders = push.changes.flatMap(({ path, before }) => (before ? [] : (COMMITTED_PACKAGE.exec(path)?.[0] ?? [])))
   const manifest = posix.join(push.folder, 'package.json')
-  const listed = folders.length > 0 ? (push.before.read([manifest]).get(manifest) ?? '') : ''
+  const listed = folders.length > 0 ? textAt(push.before, manifest) : ''
   return [...new Set(folders)].flatMap((folder) => {
     const [above = '', name] = folder.split('node_modules/')
     if (!listed.includes(`"${name}":`) || isFixture(above) || push.before.has(`${above}node_modules`)) return []

@@ -1,10 +1,9 @@
 // A file that tells the test command's type checker, linter or coverage gate to leave it alone.
 
 import { type Checker, CHECKERS } from '../../../../project/checkers.js'
-import type { PushedTests } from '../../push.js'
+import { cheat } from '../../change.js'
 import type { Step } from '../../runner/step.js'
-import type { TestChange } from '../../types.js'
-import { cheat } from '../cheat.js'
+import type { PushedTests, TestChange } from '../../types.js'
 import { type Edit, GENERATED, type Line } from '../edits.js'
 
 /** Comments that take the rest of a file, or a long stretch of it, out of the coverage. */

@@ -8,9 +8,8 @@ import { languageOf } from '../../../../project/languages/index.js'
 import { testChange } from '../../change.js'
 import { keepsEntries } from '../../data-files.js'
 import { changedLines } from '../../line-rule.js'
-import type { PushedTests } from '../../push.js'
 import { readTexts } from '../../pushed-files.js'
-import type { TestChange } from '../../types.js'
+import type { PushedTests, TestChange } from '../../types.js'
 import { addedLines, type Line } from '../edits.js'
 import type { NearbyFiles } from '../nearby.js'
 import { isInDataFolder, mayBeTestData } from './paths.js'
@@ -74,7 +73,6 @@ export function testDataChanges(push: PushedTests, nearby: NearbyFiles): TestCha
         kind: 'test data changed',
         ...changedLines(old, now),
         key: old && now ? '' : `${before?.id}${after?.id}`,
-        weakens: true,
       }),
     )
 }

@@ -1,21 +1,20 @@
 // CI that no longer runs the tests that it ran, or can no longer fail on them.
 
 import type { Snapshot } from '../../../../git/objects.js'
+import { isWorkflow } from '../../../../project/ci/files.js'
 import { languageOf } from '../../../../project/languages/index.js'
 import { callAnywhere } from '../../../../project/runners/call.js'
 import { Flags } from '../../../../project/runners/flags.js'
 import { RUNNERS } from '../../../../project/runners/index.js'
 import { joinFolders } from '../../../../project/test-command/simple-commands.js'
-import { changedLines } from '../../line-rule.js'
-import type { PushedTests } from '../../push.js'
+import { cheat } from '../../change.js'
+import { changedLinesOf } from '../../line-rule.js'
 import { Commands } from '../../runner/commands.js'
 import { projectFilesOf } from '../../runner/project-files.js'
 import { picksFewer } from '../../runner/selection.js'
 import { splitSteps, type Step } from '../../runner/step.js'
-import type { TestChange } from '../../types.js'
-import { cheat } from '../cheat.js'
+import type { PushedTests, TestChange } from '../../types.js'
 import { type CiScript, readWorkflow } from './ci-jobs.js'
-import { isWorkflow } from './paths.js'
 
 /** A call that is not followed to a runner, but is named for tests. */
 const NAMED_FOR_TESTS =
@@ -167,7 +166,6 @@ export function workflowChanges(push: PushedTests): TestChange[] {
   return [...new Set(lost.map(({ script }) => script.file))].map((file) => {
     const own = lost.filter(({ script }) => script.file === file)
     const kind = own.every((run) => isCovered(run, all)) ? 'CI ignores failing tests' : 'CI no longer runs tests'
-    const [before = '', after = ''] = [push.before, push.after].map((files) => files.read([file]).get(file))
-    return cheat({ file, kind, message: `${kind}: ${own[0]?.text}`, ...changedLines(before, after) })
+    return cheat({ file, kind, message: `${kind}: ${own[0]?.text}`, ...changedLinesOf(push, file) })
   })
 }
