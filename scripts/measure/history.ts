@@ -1,4 +1,5 @@
 // Judges a project's last commits, merges aside, each as a push under the default settings. The suite really runs.
+// With paths, those of them that change none are left out.
 
 import { resolve } from 'node:path'
 import { parseArgs } from 'node:util'
@@ -10,9 +11,9 @@ const { values, positionals } = parseArgs({
   options: { commits: { type: 'string', default: '60' }, guard: { type: 'string' } },
   allowPositionals: true,
 })
-const [clone, last] = positionals
+const [clone, last, ...paths] = positionals
 if (!clone || !last) {
-  console.error('Usage: npm run measure:history -- [--commits N] [--guard GUARD.js] CLONE LAST_COMMIT')
+  console.error('Usage: npm run measure:history -- [--commits N] [--guard GUARD.js] CLONE LAST_COMMIT [PATH...]')
   process.exit(2)
 }
 const box = new Sandbox()
@@ -30,6 +31,7 @@ try {
     last,
   )
   for (const id of commits.split('\n')) {
+    if (!work.git('diff', '--name-only', `${id}~`, id, '--', ...paths)) continue
     work.git('switch', '-q', '--detach', id)
     const report = judgeHead(work, values.guard)
     console.log(`${id.slice(0, 8)} ${report.verdict}: ${describe(report)}`)
