@@ -7,7 +7,7 @@ import { fields, git } from '../../src/git/run.js'
 import type { FileChange, Oid, Repo } from '../../src/git/types.js'
 import { weakeningOf } from '../../src/rules/test-changes/change.js'
 import { compareTests } from '../../src/rules/test-changes/compare.js'
-import { plainAmong } from '../../src/rules/test-changes/findings.js'
+import { plainAmong } from '../../src/rules/test-changes/explain/findings.js'
 import type { ComparisonResult } from '../../src/rules/test-changes/types.js'
 import { type Folder, Sandbox } from '../sandbox/sandbox.js'
 

@@ -4,10 +4,10 @@ import { posix } from 'node:path'
 import type { Snapshot } from '../git/objects.js'
 import { CHECKERS } from '../project/checkers.js'
 import { isWorkflow } from '../project/ci/files.js'
+import { readWorkflow } from '../project/ci/scripts.js'
 import type { NamedSuite, Suite } from '../project/suites/suite.js'
 import { CommandReader } from '../project/test-command/reader.js'
 import { commandText, type SimpleCommand } from '../project/test-command/simple-commands.js'
-import { readWorkflow } from '../rules/test-changes/cheats/verdict/ci-jobs.js'
 
 const FORMATTERS = [/^(prettier|oxfmt|black|ruff format|cargo fmt)\b.* --check\b/, /^(go vet|ty check)\b/]
 /** Such a command changes files, or only builds or installs. */

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest'
 import { type Change, judgeChanges } from '../../scripts/measure/changes.js'
 import { corpusFile, readJsonLines } from '../../scripts/measure/scores.js'
 import { packageFile } from '../../src/host/package-files.js'
-import { approvalOf } from '../../src/rules/test-changes/findings.js'
+import { approvalOf } from '../../src/rules/test-changes/explain/findings.js'
 
 const STORED = readJsonLines<{ file: string; id: string; approved: object[] }>(
   packageFile('test/state/approved-changes.jsonl'),

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import type { Snapshot } from '../../src/git/objects.js'
 import { cargo } from '../../src/project/runners/cargo.js'
-import { failedTestFinder } from '../../src/rules/test-changes/failed-test.js'
+import { failedTestFinder } from '../../src/rules/test-changes/evidence/failed-test.js'
 import { outcomesOf } from '../../src/suite/replay/outcomes.js'
 import { personAllows } from '../support/shop.js'
 import { check, replays, shellSuite } from './support/suite.js'

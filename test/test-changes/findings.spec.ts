@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest'
 import { judgeChanges } from '../../scripts/measure/changes.js'
-import { testPathMatcher } from '../../src/rules/test-changes/paths.js'
+import { testPathMatcher } from '../../src/rules/test-changes/read/paths.js'
 import { project } from '../support/project.js'
 
 const FILE = 'src/cart.test.js'

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest'
+import { readSettings } from '../../src/project/runners/read-settings.js'
 import { settingsFile } from '../../src/project/runners/settings-files.js'
-import { readSettings } from '../../src/rules/test-changes/runner/settings.js'
 
 async function read(path: string, text: string) {
   const settings = await readSettings(path, text, settingsFile(path)!)

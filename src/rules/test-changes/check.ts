@@ -12,9 +12,9 @@ import { testsRule } from '../tests/rule.js'
 import { provesLess } from './change.js'
 import { compareTests } from './compare.js'
 import type { Evidence } from './evidence/trial.js'
-import { approvalOf, findingOf, plainAmong } from './findings.js'
+import { approvalOf, findingOf, plainAmong } from './explain/findings.js'
+import { changesSource } from './read/source-changes.js'
 import { modeFor, type TestChangesValues } from './settings.js'
-import { changesSource } from './source-changes.js'
 import type { ComparisonResult, TestChange } from './types.js'
 
 const AHEAD_FILES = 30
@@ -91,7 +91,7 @@ export async function compareAhead(push: Push, context: RuleContext): Promise<vo
 async function replay(job: Job, { before, changes }: Found): Promise<Map<TestChange, Replay | undefined>> {
   const asked = changes.filter((change) => !change.skipsReplay)
   if (asked.every((change) => isApproved(job.context.store, approvalOf(change)))) return new Map()
-  const replays = await (await import('./replay.js')).replayChanges(job, before, asked, changes)
+  const replays = await (await import('./evidence/replay.js')).replayChanges(job, before, asked, changes)
   return new Map(asked.map((change, at) => [change, replays[at]]))
 }
 
@@ -124,7 +124,7 @@ async function judgeRef(push: Push, ref: Ref, context: RuleContext): Promise<Rul
     findings.push(...holds.map((change) => findingOf(change, level, { ref: ref.ref })), ...notes.map(note))
   if (mode === 'masking' && shown) {
     const changes = own.flatMap((found) => found.changes)
-    findings.push(...(await (await import('./carried.js')).carriedFindings(push, job, changes)))
+    findings.push(...(await (await import('./evidence/carried.js')).carriedFindings(push, job, changes)))
   }
 
   const sourceChanged =

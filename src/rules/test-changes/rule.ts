@@ -1,6 +1,6 @@
 import type { PushRule } from '../judged-push.js'
+import { summariseHolds } from './explain/summary.js'
 import { TEST_CHANGES_SETTINGS, type TestChangesValues } from './settings.js'
-import { summariseHolds } from './summary.js'
 
 export const testChangesRule: PushRule<typeof TEST_CHANGES_SETTINGS, TestChangesValues> = {
   name: 'test-changes',

@@ -4,7 +4,7 @@ import type { Snapshot } from '../../git/objects.js'
 import type { FileChange, Repo } from '../../git/types.js'
 import type { NamedSuite } from '../../project/suites/suite.js'
 import type { Replayable } from '../../suite/types.js'
-import type { ProjectRunner } from './runner/runner.js'
+import type { ProjectRunner } from './checks/runner/runner.js'
 
 export interface Comparison {
   repo: Repo

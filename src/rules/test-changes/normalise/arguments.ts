@@ -1,8 +1,8 @@
 // Calls whose arguments are the same, parameter by parameter.
 
 import { closest, collect, hasType, type Node, pathOf, print } from '../../../project/syntax/node.js'
-import { isAssertion, riskOf } from '../structure/effects.js'
-import type { CodeMatcher } from '../structure/statements.js'
+import type { CodeMatcher } from '../pair/statements.js'
+import { isAssertion, riskOf } from '../read/effects.js'
 import type { Parameter } from './declarations.js'
 import type { Source } from './source.js'
 import { bareName } from './spellings.js'

@@ -3,8 +3,8 @@
 import { isLiteral } from '../../../project/languages/claims.js'
 import type { Idioms } from '../../../project/languages/idioms.js'
 import { type Binding, collect, contains, hasType, make, type Node, parts } from '../../../project/syntax/node.js'
-import { testAround } from '../cheats/trees.js'
-import { checksSomething, hasCall, stopOf } from '../structure/effects.js'
+import { testAround } from '../../../project/syntax/questions.js'
+import { checksSomething, hasCall, stopOf } from '../read/effects.js'
 import type { Side } from '../types.js'
 import { copyOf, isWritten, jumps, parametersIn, rewrite, setApart, statementsIn, substituted } from './trees.js'
 

@@ -5,7 +5,7 @@ import type { Facts, Idioms } from '../../../project/languages/idioms.js'
 import { originOf } from '../../../project/syntax/bindings.js'
 import { closest, collect, leaf, type Node, pathOf, rootOf } from '../../../project/syntax/node.js'
 import { sortPairs } from '../../../project/syntax/shapes.js'
-import { isAssertion, isMock } from '../structure/effects.js'
+import { isAssertion, isMock } from '../read/effects.js'
 import { CLASS, rewrite } from './trees.js'
 
 export function respelled(root: Node, idioms: Idioms, facts: Facts): Node {

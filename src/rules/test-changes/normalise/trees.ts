@@ -11,7 +11,7 @@ import {
   walk,
   withKids,
 } from '../../../project/syntax/node.js'
-import { targetsOf } from '../structure/effects.js'
+import { targetsOf } from '../read/effects.js'
 
 /** The label of a class. */
 export const CLASS = 'class'

@@ -2,8 +2,8 @@
 
 import { namesOf } from '../../../project/languages/index.js'
 import { calleeOf, closest, contains, make, type Node } from '../../../project/syntax/node.js'
-import { testAround } from '../cheats/trees.js'
-import type { Outline } from '../structure/outline.js'
+import { testAround } from '../../../project/syntax/questions.js'
+import type { Outline } from '../read/outline.js'
 import type { Source } from './source.js'
 import { CLASS, rewrite } from './trees.js'
 
