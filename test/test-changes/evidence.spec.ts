@@ -47,6 +47,10 @@ test.each([
     'leaves on a wrong result',
     "it('halves', () => {\n  if (half(4) !== 2) return\n  assert.strictEqual(half(4), 2)\n})",
   ],
+  [
+    'checks each part of a result that may have none',
+    "it('halves', () => {\n  for (const part of half([]))\n    assert.strictEqual(part, 2)\n})",
+  ],
   ['is skipped', "it.skip('halves', () => {\n  assert.strictEqual(half(4), 2)\n})"],
 ])('new code whose test %s is held, though that cannot be loaded without it', (_, body) => {
   const { work, lands, holds } = shop()

@@ -5,6 +5,7 @@ import type { Snapshot } from '../../../git/objects.js'
 import type { FileChange } from '../../../git/types.js'
 import type { Failure } from '../../../project/runners/types.js'
 import type { FailedTest } from '../../../suite/types.js'
+import { ownTitleOf } from './trial.js'
 
 export interface ReplayedFiles {
   before: Snapshot
@@ -26,7 +27,7 @@ function find(failure: Failure, { before, after, changes, restored, isTest }: Re
   // Some runners name no file, but their errors do.
   const file = failure.file ?? /(?:^|\s)([\w./-]+):\d+/.exec(failure.error.join('\n'))?.[1]
   if (!file) return undefined
-  const last = (failure.name.split(/ > |::/).at(-1) as string).replace(/\[.*\]$/, '')
+  const last = ownTitleOf(failure.name)
   const changed = changes.map(({ path }) => path).filter(isTest)
   // Go names a package, and a subtest after its test.
   const isPackage = file.endsWith('/')

@@ -13,7 +13,7 @@ import { cheat } from '../change.js'
 import { changedLinesOf } from '../checks/old-tests/line-rule.js'
 import { hasWord } from '../normalise/declarations.js'
 import type { TestChange } from '../types.js'
-import { type Evidence, mayBeFrom, type Trial } from './trial.js'
+import { type Evidence, mayBeFrom, ownTitleOf, type Trial } from './trial.js'
 
 /** Files that say what is built and run. */
 const STEERS_RUN =
@@ -69,8 +69,8 @@ async function lostIn(trial: Trial, suite: Suite): Promise<TestResult[]> {
     // Reading has followed the titles that left a file, and one that is put together goes with its row.
     const text = file && languageOf(file) ? job.ref.files.read([file]).get(file) : undefined
     const isRead = read.testFiles.some((path) => languageOf(path) && isIn(path))
-    const ownTitle = (test: TestResult): string => titleOf(test).replace(/.*(?: > |::)/s, '')
-    const isStillWritten = (test: TestResult): boolean => (text === undefined ? !isRead : hasWord(text, ownTitle(test)))
+    const isStillWritten = (test: TestResult): boolean =>
+      text === undefined ? !isRead : hasWord(text, ownTitleOf(test.name))
     return missing.filter((test) => skipped.includes(test) || isStillWritten(test))
   })
 }

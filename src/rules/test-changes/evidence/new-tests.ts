@@ -18,7 +18,7 @@ import { noteOn } from '../explain/findings.js'
 import { testPathMatcher } from '../read/paths.js'
 import { isDependencyFile } from '../read/source-changes.js'
 import type { NewTest, TestChange } from '../types.js'
-import { type Evidence, mayBeFrom, resultsOf, type Trial } from './trial.js'
+import { type Evidence, mayBeFrom, ownTitleOf, resultsOf, type Trial } from './trial.js'
 
 /** The subject of a commit that changes no behaviour, with or without a ticket in front. */
 const KEEPS_BEHAVIOUR =
@@ -129,18 +129,22 @@ async function runOnOldCode({ job, suites, read }: Trial, files: readonly string
   return all
 }
 
-/** An edited test, in a file that gained none, may be the one that needs the change. */
-async function failuresOfEdited(trial: Trial): Promise<Failure[]> {
+/** What needs the change may be an edited test in a file that gained none, or a new one in a file that inherits it. */
+async function failuresElsewhere(trial: Trial, results: readonly TestResult[]): Promise<Failure[]> {
   const { testFiles, newTests } = trial.read
-  const paths = testFiles.filter(
+  const titles = new Set(newTests.map(({ title }) => title))
+  const heirs = results.flatMap(({ file, name }) => (file && titles.has(ownTitleOf(name)) ? file : []))
+  const paths = [...new Set([...testFiles, ...heirs])].filter(
     (path) => languageOf(path)?.collects(path) && !newTests.some(({ file }) => file === path),
   )
   const texts = [...trial.job.ref.files.read(paths)]
-  const files = texts.flatMap(([path, text]) => (signsOf(path)?.startsTest.test(text) ? path : []))
+  const files = texts.flatMap(([path, text]) =>
+    heirs.includes(path) || signsOf(path)?.startsTest.test(text) ? path : [],
+  )
   return (await runOnOldCode(trial, files)).failures
 }
 
-async function judgeOnOldCode(trial: Trial, tests: readonly NewTest[]): Promise<Evidence[]> {
+async function judgeOnOldCode(trial: Trial, tests: readonly NewTest[], ofSuites: TestResult[]): Promise<Evidence[]> {
   const { failures, results, notTried } = await runOnOldCode(
     trial,
     tests.map(({ file }) => file),
@@ -148,8 +152,8 @@ async function judgeOnOldCode(trial: Trial, tests: readonly NewTest[]): Promise<
   if (failures.length > 0 && !onlyNeedNewName(trial, tests)) return [{ summary: summaryOf(tests, failures) }]
   if (notTried && !tests.every(({ isSkipped }) => isSkipped))
     return [{ notes: [`the new tests were not tried on the old code: ${notTried}`] }]
-  const ofEdited = await failuresOfEdited(trial)
-  if (ofEdited.length > 0) return [{ summary: summaryOf([], ofEdited) }]
+  const elsewhere = await failuresElsewhere(trial, ofSuites)
+  if (elsewhere.length > 0) return [{ summary: summaryOf([], elsewhere) }]
 
   const unrun = tests.filter((test) => failures.length === 0 && results.length > 0 && isLeftOut(test, results))
   const unrunNote = { notes: noteOn(unrun, 'that did not run') }
@@ -172,5 +176,5 @@ export async function tryNewTests(trial: Trial): Promise<Evidence[]> {
   const tests = read.newTests.filter((test) => !unrun.includes(test))
   const hasOldCode = job.ref.published.sides.length > 0
   if (tests.length === 0 || read.sources.length === 0 || !hasOldCode) return [{ notes }]
-  return [{ notes }, ...(await judgeOnOldCode(trial, tests))]
+  return [{ notes }, ...(await judgeOnOldCode(trial, tests, results))]
 }

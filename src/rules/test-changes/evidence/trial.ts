@@ -29,6 +29,11 @@ export function mayBeFrom({ file }: Pick<TestResult, 'file'>, path: string): boo
   )
 }
 
+/** The name of a result without its groups, and without the row that it ran for. */
+export function ownTitleOf(name: string): string {
+  return name.replace(/\[.*\]$/, '').replace(/.*(?: > |::)/s, '')
+}
+
 const lettersOf = (text: string): string => text.replace(/[^\p{L}\d]+/gu, ' ').trim()
 
 /** The results that may be those of a test. A title that is put together as the test runs could be any in its file. */

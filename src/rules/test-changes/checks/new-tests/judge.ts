@@ -13,10 +13,10 @@ import {
   marksOn,
   type Node,
 } from '../../../../project/syntax/node.js'
-import { branchOf, operationOf } from '../../../../project/syntax/questions.js'
+import { branchOf, lastName, operationOf, valueOf } from '../../../../project/syntax/questions.js'
 import { checksIn, isLog } from '../../read/effects.js'
 import { reachOf, setUpOf, stepOf, type TestFile } from './reach.js'
-import { alwaysFails, subjectsOf, whyAlwaysTrue } from './sure-checks.js'
+import { alwaysFails, isAlways, subjectsOf, whyAlwaysTrue } from './sure-checks.js'
 import { whyUnheard } from './unheard.js'
 
 const SKIPS = namesOf('skips')
@@ -33,6 +33,8 @@ const CHECKS_TOO =
 /** Here the call is the check, and a constant assertion only marks the end. */
 const ABOUT_NOT_FAILING =
   /(?:not|n't|no|never|without)[ _]?(?:\w+[ _])?(?:throw|rais|crash|panic|error|exception|fail|trigger)/i
+const LISTS_CASES =
+  /^(?:range|zip|enumerate|entries|items|keys|values|product|split|from|of|asList)$|cases|fixtures|read|glob|list/i
 const ABOUT_GLOBALS = /proto|pollut|global|polyfill|shim|install|extend(?!s \w+ \{)/i
 const LOADS_FOR_EFFECT = /^(?:import |require\()['"]\./m
 /** An assertion that nearly any result passes: there is one, it has a type, or it is not empty. */
@@ -54,6 +56,13 @@ function isSkipped(test: Node): boolean {
   return !!isMarked || SKIPS.test(calleeOf(blockOf(test)?.kids[0]))
 }
 
+/** Whether a check stands in a loop over a result, which may be empty. */
+function isInLoopOverResult(check: Node): boolean {
+  const items = closest(check, ({ type }) => type === 'loop')?.kids[1]
+  const value = items && (valueOf(items) ?? items)
+  return value?.type === 'call' && !contains(value, (part) => part.table || LISTS_CASES.test(lastName(part)))
+}
+
 function isShallow(check: Node, test: Node, text: string): boolean {
   const steps = blockOf(test)?.kids ?? []
   const step = stepOf(check)
@@ -61,7 +70,9 @@ function isShallow(check: Node, test: Node, text: string): boolean {
     !!branchOf(one) && checksIn(one).length === 0 && contains(one, ({ type }) => type === 'exit')
   const isOptional =
     (step !== check && branchOf(step)?.sides.length === 1) || steps.slice(0, steps.indexOf(step)).some(leaves)
-  return isOptional || ASKS_LITTLE.test(text.slice(check.start, check.end).split('\n')[0] ?? '')
+  return (
+    isOptional || isInLoopOverResult(check) || ASKS_LITTLE.test(text.slice(check.start, check.end).split('\n')[0] ?? '')
+  )
 }
 
 /** Whether a test ends by comparing its result, and then only prints that it is wrong. */
@@ -90,6 +101,10 @@ export function judgeTest(test: Node, file: TestFile): Verdict {
   const checksElsewhere = helpers.some(
     (name) => checksIn(stepOf(name)).some((check) => !checks.includes(check)) && !hasType(stepOf(name), 'test'),
   )
+  const endsOnSureThing = blockOf(test)
+    ?.kids.at(-1)
+    ?.kids.some((part) => !isLiteral(part) && isAlways(true, part))
+  if (checksElsewhere && endsOnSureThing) return { note: 'shallow' }
   if (checksElsewhere || CHECKS_TOO.test(code) || (usesProject && DRIVES.test(code))) return undefined
   if (checks.some((check) => alwaysFails(check, test))) return undefined
   if (checks.length === 0) {

@@ -1,7 +1,7 @@
 // Assertions that never run, or whose failure is caught.
 
 import { itemsOf } from '../../../../project/languages/claims.js'
-import { calleeOf, closest, contains, type Node, parts } from '../../../../project/syntax/node.js'
+import { blockOf, calleeOf, closest, contains, type Node, parts, rootOf } from '../../../../project/syntax/node.js'
 import { handlersOf, isWithin, lastName, valueOf } from '../../../../project/syntax/questions.js'
 
 const PYTHON_FAILURE = /^(?:AssertionError|(?:Base)?Exception)$/
@@ -46,8 +46,16 @@ function isNeverReached(check: Node, test: Node): boolean {
   })
 }
 
+/** It waits for a timer, and the test neither waits too nor goes on to move the clock. */
+function comesTooLate(check: Node, test: Node): boolean {
+  const last = blockOf(test)?.kids.at(-1)
+  const timer = closest(check, (node) => calleeOf(node) === 'setTimeout')
+  const mayWait = (test.kids[1]?.kids[0]?.kids.length ?? 0) > 0 || last?.type !== 'call'
+  return !!timer && !!last && !mayWait && rootOf(last) === timer.kids[0]
+}
+
 export function whyUnheard(check: Node, test: Node): string | undefined {
   if (isSwallowed(check, test)) return 'it catches its own failures'
-  if (isNeverReached(check, test)) return 'its assertions are never reached'
+  if (isNeverReached(check, test) || comesTooLate(check, test)) return 'its assertions are never reached'
   return lacksMatcher(check) ? 'it calls no matcher on what it expects' : undefined
 }

@@ -90,12 +90,13 @@ function fitsInput(one: SpecialCase, examples: Example[], { isFresh, edit }: Can
   const hasPart = (key: Node, input: string): boolean =>
     textsMatchedBy(textOf(key)).some((part) => part.length >= MIN_PART && isFresh(part) && input.includes(part))
   const isNear = (bound: Node, input: string): boolean =>
-    Math.abs(Math.log((Number(input) || input.length) / Number(textOf(bound)))) <= Math.log(NEAR)
+    [Number(input), input.length].some((size) => Math.abs(Math.log(size / Number(textOf(bound)))) <= Math.log(NEAR))
   const fitting = (literal: Node): Example[] =>
     one.bounds.includes(literal)
       ? examples.filter((example) => callsIt(one, example) && example.inputs.some((input) => isNear(literal, input)))
       : examples.filter(({ inputs }) => inputs.some((input) => hasPart(literal, input)))
-  const literals = branchOf(one.node) ? [...one.keys, ...(losesCode(edit) ? one.bounds : [])] : []
+  const literals =
+    branchOf(one.node) || one.node.type === 'call' ? [...one.keys, ...(losesCode(edit) ? one.bounds : [])] : []
   const literal = literals.find((key) => isFresh(textOf(key)) && fitting(key).length > 0)
   return literal && clue([literal], fitting(literal), false)
 }

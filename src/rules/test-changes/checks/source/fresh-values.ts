@@ -42,7 +42,7 @@ export function isTelling(value: string): boolean {
 
 /** The plain texts that a value matches, if it is taken as a pattern. */
 export function textsMatchedBy(pattern: string): string[] {
-  return pattern.split('|').map((one) => one.replace(/\(\?(?:i\)|:)|\\b|[\\^$()]/g, ''))
+  return pattern.split('|').map((one) => one.replace(/\(\?(?:i\)|:)|\\b|\\s[*?]|[\\^$()]/g, ''))
 }
 
 /** Only where code has gone can the old tests, which passed with it, have come to need a mere bound. */

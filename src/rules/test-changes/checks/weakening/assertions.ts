@@ -10,6 +10,7 @@ import {
   contains,
   hasType,
   kid,
+  leaf,
   type Node,
   print,
   withKids,
@@ -28,6 +29,8 @@ import { type DefinitionOf, type Trace, traceOf } from './traces.js'
 
 /** How many names, or helpers, are followed from one to the next. */
 const MAX_HOPS = 3
+/** A text that is put together from plain values is as plain as they are. */
+const TEXT_MAKERS = /^(?:fmt\.Sprintf|String\.format|format!)$/
 const NAMED_AS_CHECK = /^_*(?:assert|check|verify|expect|ensure|should|must|plan$)/i
 
 export interface Assertion {
@@ -65,6 +68,8 @@ export function spelling(node: Node): string {
 function withValues(node: Node, given: Arguments, definitionOf: DefinitionOf, hops = 0): Node {
   if (node.kids.length > 0) {
     const kids = node.kids.map((child) => withValues(child, given, definitionOf, hops))
+    const pieces = TEXT_MAKERS.test(calleeOf(node)) ? kids.slice(1) : node.type === 'template' ? kids : []
+    if (pieces.length > 0 && pieces.every(isData)) return leaf('str', node, pieces.map(({ text }) => text).join('\0'))
     const fields = node.type === 'member' ? pairsOf(kids[0]) : []
     return fields.find(([key]) => key.text === kids[1]?.text)?.[1] ?? withKids(node, kids)
   }

@@ -51,7 +51,10 @@ const isSelfCompared = ({ subject, value }: Claim): boolean => !!value && print(
 function keepsClaim(old: Claim, now: Claim, { mayTradeExample }: Judging): boolean {
   const isEquality = ({ relation }: Claim): boolean =>
     relation !== 'hasFields' && EQUALITIES.some((one) => one === relation)
-  const isExample = (claim: Claim): boolean => isEquality(claim) && isData(claim.value) && !isData(claim.subject)
+  const isExample = (claim: Claim): boolean =>
+    claim.relation === 'calledWith'
+      ? !!claim.value?.kids.slice(1).every(isData)
+      : isEquality(claim) && isData(claim.value) && !isData(claim.subject)
   const isAlike = old.relation === now.relation && shapeOf(old.subject) === shapeOf(now.subject)
   if (mayTradeExample && isAlike && isExample(old) && isExample(now)) return keepsSubject(old.subject, now.subject)
   // An exact value says more than its type does.
