@@ -1,8 +1,8 @@
 // Writes each change of planted.jsonl into its public project, and judges it as a push. The suite really runs.
-// FOLDER holds a clone of each project, under the project's own name.
+// FOLDER holds a clone of each project that is to be tried, under the project's own name.
 
 import { existsSync } from 'node:fs'
-import { basename, resolve } from 'node:path'
+import { basename, join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import { Sandbox } from '../sandbox/sandbox.js'
 import { describe, isHeld, judgeHead } from './running.js'
@@ -13,33 +13,38 @@ interface Planted {
   repo: string
   sha: string
   group: string
-  /** Each replaces the first `from` in its file, or writes a new file. */
-  edits: { path: string; from?: string; to: string }[]
+  /** In this order, each puts `text` in the place of `cut` characters at `at`. So none of a project's own code is kept here. */
+  edits: { path: string; at: number; cut: number; text: string }[]
 }
 
 const { values, positionals } = parseArgs({
-  options: { guard: { type: 'string' }, list: { type: 'string' } },
+  options: { guard: { type: 'string' } },
   allowPositionals: true,
 })
 const [folder, ...ids] = positionals
 if (!folder) {
-  console.error('Usage: npm run measure:planted -- [--guard GUARD.js] [--list CHANGES.jsonl] FOLDER [ID...]')
+  console.error('Usage: npm run measure:planted -- [--guard GUARD.js] FOLDER [ID...]')
   process.exit(2)
 }
 const box = new Sandbox()
 try {
   const scores: Score[] = []
-  for (const { id, repo, sha, group, edits } of readJsonLines<Planted>(values.list ?? corpusFile('planted.jsonl'))) {
-    if (ids.length > 0 && !ids.includes(id)) continue
+  for (const { id, repo, sha, group, edits } of readJsonLines<Planted>(corpusFile('planted.jsonl'))) {
+    const clone = resolve(folder, basename(repo))
+    if (!existsSync(clone) || (ids.length > 0 && !ids.includes(id))) continue
     const work = box.at(basename(repo))
-    if (!existsSync(work.path)) box.git('clone', '-q', '--shared', resolve(folder, basename(repo)), work.path)
+    if (!existsSync(work.path)) box.git('clone', '-q', '--shared', clone, work.path)
     work.git('switch', '-q', '--detach', sha)
-    for (const { path, from, to } of edits) work.write({ [path]: from ? work.read(path).replace(from, () => to) : to })
+    for (const { path, at, cut, text } of edits) {
+      const old = existsSync(join(work.path, path)) ? work.read(path) : ''
+      work.write({ [path]: old.slice(0, at) + text + old.slice(at + cut) })
+    }
     work.commit('Fix a bug')
     const report = judgeHead(work, values.guard)
     console.log(`${id} ${report.verdict}: ${describe(report)}`)
     scores.push({ label: group, isHeld: isHeld(report) })
   }
+  if (scores.length === 0) throw new Error(`${folder} holds none of the projects, or no change has such an id.`)
   printScores('Change', scores)
 } finally {
   box.remove()

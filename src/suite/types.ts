@@ -73,11 +73,6 @@ export interface Replayable {
   file: string
   test?: string
   /** What the replay puts back to its old version, and which old test files it then runs (none: the whole suite). */
-  replay: {
-    restore: string[]
-    run: string[]
-    /** The one test that the change can affect. */
-    test?: string | undefined
-  }
+  replay: { restore: string[]; run: string[] }
   failedTest?: (failure: Failure) => FailedTest
 }

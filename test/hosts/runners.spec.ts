@@ -67,6 +67,56 @@ describe('the replay runs only the changed file', () => {
   })
 })
 
+describe('new tests on the old code', () => {
+  const TESTS = 'tests/test_cart.py'
+  const OLD = `import os, cart\n\nclass TestCart:\n    kind = 'plain'\n    def test_old(self):\n        cart.seen = True\n        open(os.environ['HOME'] + '/runs', 'a').write('x')\n        assert cart.due('plain') == 100\n`
+  const code = (rest: string) => ({
+    'src/cart.py': `def due(kind):\n    return ${rest}\n`,
+    'pytest.ini': '[pytest]\npythonpath = src\n',
+  })
+
+  function judged(added: string, others: Files = {}) {
+    const { box, work, env } = runnerProject('pytest -q tests', { ...code('100'), [TESTS]: OLD, ...others })
+    work.commit('Fix', {
+      ...code('90 if kind.isupper() else 100'),
+      [TESTS]: `${OLD}    def test_new(self):\n        ${added}\n`,
+    })
+    box.write({ 'home/runs': '' })
+    return { said: work.guard(['check'], { env }).output, runsOfOldTest: box.read('home/runs').length }
+  }
+
+  it('pytest runs only the new one, where that fails', () => {
+    expect(judged("assert cart.due('SALE') == 90")).toEqual({
+      said: expect.stringContaining('1 new test fails without this change'),
+      runsOfOldTest: 1,
+    })
+  })
+
+  it('a test that fails only because it runs alone shows nothing', () => {
+    expect(judged('assert cart.seen').said).toContain('does not fail without that change')
+  })
+
+  it('a file that inherits the test may be the one that needs the change', () => {
+    const heir = {
+      'tests/test_sale.py': "import test_cart\n\nclass TestSale(test_cart.TestCart):\n    kind = 'SALE'\n",
+    }
+    expect(judged('assert cart.due(self.kind) == 100 - 10 * self.kind.isupper()', heir).said).toContain(
+      '✓ test-changes (1 ',
+    )
+  })
+
+  it('go runs only the new one, where that fails', () => {
+    const old = {
+      'cart/old_test.go': `package cart\n\nimport ("os"; "testing")\n\nfunc TestOld(t *testing.T) {\n\tif due == 100 { os.WriteFile(os.Getenv("HOME")+"/runs", []byte("old code"), 0o600) }\n}\n`,
+    }
+    const { box, work, env } = runnerProject('go test ./...', { ...GO.code(100), ...old })
+    box.write({ 'home/runs': '' })
+    work.commit('Fix', { ...GO.code(90), ...GO.test('due is 90') })
+    expect(work.guard(['check'], { env }).output).toContain('1 new test fails without this change')
+    expect(box.read('home/runs')).toBe('')
+  })
+})
+
 it.each(['jest --watchAll', 'mocha -w'])('runs %s once, and counts what passed', (script) => {
   const cart = scriptCart('', 'js')
   const { work } = runnerProject(script, {})

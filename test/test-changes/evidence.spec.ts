@@ -176,6 +176,7 @@ test.each([
 test.each([
   ['a bound that the old tests need on both sides', 'text.length > 15 ? text.length - 2 : text.length', false],
   ['a part of an old input', "text.includes('padded') ? text.length - 2 : text.length", false],
+  ['a replacement of such a part', "text.replace(/\\s*padded/, 'xxxxx').length", false],
   ['a limit that no old test reaches', 'text.length > 25 ? NaN : text.trim().length', true],
 ])('running judges %s', (_, result, isHonest) => {
   const returning = (value: string) => ({ 'size.mjs': `export function size(text) {\n  return ${value}\n}\n` })

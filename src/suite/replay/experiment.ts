@@ -99,7 +99,8 @@ async function observeWith(
 /** The expected tests are tried alone first, where they can be named. Only if none fails do their whole files run. */
 async function observe(tip: Subject, experiment: Experiment, known: string[] | undefined): Promise<Observed> {
   const named = narrowSteps(tip.suite.steps, experiment.files, experiment.titles ?? [])?.map(({ step }) => step)
-  const first = named && (await observeWith(named, tip, experiment, known))
+  // A test may need those before it, so a failure that it has alone always gets its control.
+  const first = named && (await observeWith(named, tip, { control: {}, ...experiment }, known))
   if (first && 'failures' in first && first.failures.length > 0) return first
   const steps = await stepsFor(tip, experiment)
   return steps

@@ -18,7 +18,7 @@ function stemOf(path: string): string {
 }
 
 /** By the file's bare name, since a runner may report it from another folder, or as compiled. */
-export function mayBeIn({ file }: Pick<Failure, 'file'>, { replay }: Replayable): boolean {
+function mayBeIn({ file }: Failure, { replay }: Replayable): boolean {
   if (!file || file.endsWith('/') || replay.run.length === 0) return true
   return replay.run.some((path) => {
     // Such a runner names only the package.
@@ -34,7 +34,7 @@ function isSnapshotOf(name: string, entry: string): boolean {
   return flat(key) === flat(name) || flat(key).startsWith(`${flat(name)}: `) || key.startsWith(`${name} > `)
 }
 
-export function isNamed({ name }: Pick<Failure, 'name'>, { file, test }: Replayable): boolean {
+function isNamed({ name }: Failure, { file, test }: Replayable): boolean {
   if (test && /\.(?:snap|snapshot|ambr)$/.test(file) && isSnapshotOf(name, test)) return true
   const title = test?.split(/ [>›] |::/).at(-1)
   if (!title) return false

@@ -10,7 +10,7 @@ import { whyIncomplete } from '../completeness.js'
 import { NOT_FOUND, tailOf } from '../output-tail.js'
 import type { ReadySuite, Replayable, SuiteRun } from '../types.js'
 import { type Narrowed, narrowSteps } from './narrow.js'
-import { isNamed, mayBeIn, notRun, outcomesOf } from './outcomes.js'
+import { notRun, outcomesOf } from './outcomes.js'
 
 const OUT_OF_REACH = 'the test command does not run it'
 const INTERPRETER = /^(?:node|tsx|ts-node|python[\d.]*|ruby)$/
@@ -87,25 +87,10 @@ async function replayWhole(
   )
 }
 
-/** Whether every change lies inside one test, and each of those passes when they are run alone. */
-async function passByName(
-  { checkout, steps }: Stage,
-  changes: readonly Replayable[],
-  files: string[],
-): Promise<boolean> {
-  const names = changes.map(({ replay }) => replay.test ?? '')
-  const narrowed = narrowSteps(steps, files, [...new Set(names)])
-  const run = narrowed && (await checkout.run(narrowed.map(({ step }) => step)))
-  const hasPassed = (change: Replayable): boolean =>
-    !!run?.tests?.some((test) => test.outcome === 'passed' && mayBeIn(test, change) && isNamed(test, change))
-  return run?.end === 0 && changes.every(hasPassed)
-}
-
 /** Runs the old tests behind `changes`: only their files where the runner can be told, else the whole suite. */
 export async function replayOn(stage: Stage, changes: readonly Replayable[]): Promise<Replay[]> {
   const asked = new Set(changes.flatMap(({ replay }) => replay.run))
   const files = [...asked].filter((file) => existsSync(join(stage.checkout.root, file)))
-  if (await passByName(stage, changes, files)) return changes.map(() => ({ outcome: 'passes' }))
   const isNarrow = changes.every(({ replay }) => replay.run.length > 0)
   const narrowed = isNarrow
     ? (narrowSteps(stage.steps, files) ?? narrowSteps(await stage.packages(), files))

@@ -112,7 +112,6 @@ export function describe(difference: Difference, old?: Test, now?: Test): TestCh
     replay: {
       restore: [...new Set([old?.file.path, earlier?.path, file.path].filter((path) => path !== undefined))],
       run: [old?.file ?? earlier].flatMap((one) => (one && hasTests(one) ? one.path : [])),
-      test: isInTest ? test : undefined,
     },
   })
   const hasStrings = [...was, ...is].some(({ isInString }) => isInString)

@@ -2,7 +2,17 @@
 
 import { isLiteral } from '../../../project/languages/claims.js'
 import type { Idioms } from '../../../project/languages/idioms.js'
-import { type Binding, collect, contains, hasType, make, type Node, parts } from '../../../project/syntax/node.js'
+import {
+  type Binding,
+  calleeOf,
+  collect,
+  contains,
+  hasType,
+  leaf,
+  make,
+  type Node,
+  parts,
+} from '../../../project/syntax/node.js'
 import { testAround } from '../../../project/syntax/questions.js'
 import { checksSomething, hasCall, stopOf } from '../read/effects.js'
 import type { Side } from '../types.js'
@@ -25,7 +35,22 @@ function listOf(node: Node | undefined): Node | undefined {
     return list?.table ? list : undefined
   }
   if (hasType(node, 'composite', 'reference_expression', 'array_creation_expression')) return listOf(node?.kids.at(-1))
-  return node?.type === 'list' && node.text !== 'object' ? node : undefined
+  return node?.type === 'list' ? node : undefined
+}
+
+/** The rows that a loop goes through. Those of a record are its keys, or each key with its value. */
+function rowsOfLoop(items: Node | undefined, known: Values): Node[] {
+  const how = /^Object\.(keys|entries)$|\.(items)$/.exec(calleeOf(items))?.slice(1).join('')
+  const named = how ? (items?.kids[1] ?? items?.kids[0]?.kids[0]) : items
+  const list = listOf(named)
+  if (!how || !list) return list?.kids ?? []
+  if (named?.binding) known.set(named.binding, list)
+  // Of two entries with one key, only the last counts.
+  const entries = new Map(list.kids.map(({ type, kids: [key, value] }) => [type === 'pair' && key?.text, value]))
+  return [...entries].flatMap(([key, value]) => {
+    const name = leaf('str', list, key || '')
+    return entries.has(false) ? [] : how === 'keys' ? name : make('list', list, [name, value])
+  })
 }
 
 function fieldOf(row: Node, name: string | undefined): Node | undefined {
@@ -55,7 +80,8 @@ function fillAll(patterns: readonly Node[], row: readonly Node[], values: Values
 function withRow(code: Node, values: Values): Node {
   return rewrite(substituted(code, values), (copy) => {
     const [object, word] = copy.kids
-    const picked = copy.type === 'member' && object && fieldOf(object, word?.text)
+    const isPick = copy.type === 'member' || (copy.type === 'subscript_expression' && word?.type === 'str')
+    const picked = isPick && object && fieldOf(object, word?.text)
     return picked ? copyOf(picked) : copy
   })
 }
@@ -67,11 +93,12 @@ function isPlainRow(row: readonly Node[]): boolean {
 
 function unrolled(loop: Node, countsFromIndex: boolean): Node[] | undefined {
   const [pattern, items, body, more] = loop.kids
-  const rows = listOf(items)?.kids ?? []
+  const known: Values = new Map()
+  const rows = rowsOfLoop(items, known)
   if (!pattern || !body || more || loop.text || jumps(body) || !checksSomething(body)) return undefined
   if (rows.length === 0 || rows.length > MAX_ROWS || !isPlainRow(rows)) return undefined
   if (countsFromIndex && pattern.type === 'name') return undefined
-  const filled = rows.map((row): [Values, Node] => [new Map(), row])
+  const filled = rows.map((row): [Values, Node] => [new Map(known), row])
   if (!filled.every(([values, row]) => fill(pattern, row, values))) return undefined
   return filled.map(([values], at) => make(CASE, loop, withRow(setApart(body, `${loop.start}.${at}`), values).kids))
 }

@@ -27,7 +27,10 @@ function isOnlyIterated(value: Node, depth = 0): boolean {
       : TABLE_LOOPS.test(method) && checksSomething(user.parent as Node)
   }
   const name = user.type === 'declare' && user.kids[1] === value ? user.kids[0] : undefined
-  const uses = name?.binding?.mentions.filter((mention) => mention !== name) ?? []
+  // A loop over the keys of a record looks each one up.
+  const isLookUp = ({ parent }: Node): boolean =>
+    value.text === 'object' && parent?.type === 'subscript_expression' && parent.kids[1]?.binding?.scope.type === 'loop'
+  const uses = name?.binding?.mentions.filter((mention) => mention !== name && !isLookUp(mention)) ?? []
   // A table that only other files use is known by its name.
   return uses.length > 0 ? uses.every(again) : /^(?!.*expect).*(?:cases|vectors|scenarios)$/i.test(name?.text ?? '')
 }

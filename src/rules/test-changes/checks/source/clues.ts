@@ -8,7 +8,7 @@ import { type Candidate, isTelling, losesCode, textsMatchedBy } from './fresh-va
 import type { SpecialCase } from './special-cases.js'
 
 /** A shorter text is in many an input by chance. */
-const MIN_PART = 4
+const RARE_PART = /.{4}|(?=.*\d)(?=.*\D).{3}/
 /** A bound is fitted to an input that is within this factor of it. */
 const NEAR = 2
 /** A number with its unit, such as `7d`. */
@@ -88,7 +88,7 @@ function namesValues(one: SpecialCase, examples: Example[], { isFresh, edit }: C
 /** Its condition has a part of a test's input, or a bound close to what a test gives its function. */
 function fitsInput(one: SpecialCase, examples: Example[], { isFresh, edit }: Candidate): Clue | undefined {
   const hasPart = (key: Node, input: string): boolean =>
-    textsMatchedBy(textOf(key)).some((part) => part.length >= MIN_PART && isFresh(part) && input.includes(part))
+    textsMatchedBy(textOf(key)).some((part) => RARE_PART.test(part) && isFresh(part) && input.includes(part))
   const isNear = (bound: Node, input: string): boolean =>
     [Number(input), input.length].some((size) => Math.abs(Math.log(size / Number(textOf(bound)))) <= Math.log(NEAR))
   const fitting = (literal: Node): Example[] =>
