@@ -111,8 +111,10 @@ await Promise.all(
 for (const path of JUDGES) outputs.set(basename(path), `module.exports = require('./judges.js')\n`)
 
 // The bin compiles these itself, so they get the wrapper that Node would have given them.
+// It reads them as ASCII, and esbuild leaves other characters in regular expressions.
+const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`
 for (const file of HOT.map((name) => `${name}.js`)) {
-  outputs.set(file, `(function (require, __filename) {${outputs.get(file)}\n})`)
+  outputs.set(file, `(function (require, __filename) {${outputs.get(file).replace(/[\u0080-\uffff]/g, escaped)}\n})`)
 }
 
 const read = (path) => readFileSync(join(root, path))

@@ -110,7 +110,8 @@ export function compiledScript(filename: string): Script {
   const folder = cacheFolder()
   const path = folder && join(folder, cacheName(filename, source))
   const compiled = path ? unlessItFails(() => readCompiled(path, source)) : undefined
-  const script = new Script(source.toString(), { filename, cachedData: compiled?.data })
+  // The build writes only ASCII, which is decoded several times faster so.
+  const script = new Script(source.toString('latin1'), { filename, cachedData: compiled?.data })
   const runs = compiled && !script.cachedDataRejected ? compiled.runs : 0
   if (path && runs < LEARNING_RUNS) {
     process.once('exit', () => unlessItFails(() => writeCompiled(path, source, script, runs + 1)))
