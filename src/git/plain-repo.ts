@@ -11,7 +11,7 @@ const UNUSUAL_SETTING = /include|worktree|\bbare(?! = false$)|\\/im
 const UNUSUAL_VARIABLE = /^GIT_(?:CONFIG_(?:COUNT|PARAMETERS)|DIR|COMMON_DIR|WORK_TREE)$/
 const HOOKS_PATH = /^\[core\]\n(?:\t.*\n)*?\thooksPath = ([\w./-]+)$/m
 const INCLUDE = `[includeif "gitdir:**"]\n\tpath = ${FOOTHOLD_CONFIG}\n`
-const FOOTHOLD_FACTS = /^\[push-guard\]\n\tfolder = "([^"\\]*)"\n\troute = husky\n/
+const FOOTHOLD_FACTS = /^\[push-guard\]\n\tfolder = "([^"\\]*)"\n(?:\t.*\n)*?\troute = husky\n/
 
 export interface PlainRepo {
   repo: Repo

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Agent } from '../../agents/agent.js'
 import { asJson } from '../../agents/common.js'
@@ -5,7 +6,7 @@ import { AGENT_NAMES } from '../../agents/index.js'
 import { GuardError } from '../../core/error.js'
 import { failedAnswer, judgeCall } from '../../gate/judge.js'
 import { readToolCall } from '../../gate/request.js'
-import { findRepo } from '../../git/repo.js'
+import { nearestFolder } from '../../host/files.js'
 import { ownCommand } from '../../host/own-command.js'
 import { readText } from '../../host/text-file.js'
 import { readArgs } from '../command.js'
@@ -23,7 +24,7 @@ Where git's hooks will not run, it also runs the commit and push rules. Any fail
 
 /** An entry without --decision lets calls through under PowerShell, so it must not seem to work. */
 function refuseOutdatedEntry({ name, file }: Agent): void {
-  const root = findRepo({ cwd: process.cwd() })?.cwd
+  const root = nearestFolder(process.cwd(), (folder) => existsSync(join(folder, '.git')))
   if (!root || !readText(join(root, file))?.includes(`cli gate --agent ${name} || exit 2`)) return
   const fix = `In a terminal, run ${ownCommand(root)} init --agent ${name}, and restart the agent.`
   throw new GuardError(`the guard's entry in ${file} is out of date`, fix)
