@@ -25,7 +25,7 @@ function withDependency(suite: string, scripts: object = {}) {
     box.write({ 'home/npm': '' })
     work.commit('Change', files)
     const { verdict } = check(work, { env })
-    return [verdict, ...(box.read('home/npm').match(/^(?:ci$|install)/gm) ?? [])].join(' ')
+    return [verdict, ...(box.read('home/npm').match(/^(?:ci$|i$|install|update)/gm) ?? [])].join(' ')
   }
   use(1)
   return { ...made, use, judged, env }
@@ -44,14 +44,17 @@ mkdir node_modules/.vitest-cache; touch node_modules/.vitest-cache/a node_module
   ]).toEqual(['pass ci', 'pass', 'pass', 'pass ci'])
 })
 
-it('lets npm bring the packages up to date when the lockfile changes', () => {
+it.each([
+  ['the lockfile', {}, 'ci', 'install'],
+  ['a package.json with no lockfile', { '.npmrc': 'package-lock=false', 'package-lock.json': null }, 'i', 'update'],
+])('lets npm bring the packages up to date when %s changes', (_what, files, first, later) => {
   const { box, work, judged } = withDependency('test -e node_modules/own/package.json || test ! -e wanted')
-  expect(judged()).toBe('pass ci')
+  expect(judged(files)).toBe(`pass ${first}`)
   work.write({ 'own/package.json': '{"name":"own","version":"1.0.0"}' })
   work.must('npm', ['install', './own', '--offline', '--no-audit'])
-  expect(judged({ wanted: '' })).toBe('pass install')
+  expect(judged({ wanted: '' })).toBe(`pass ${later}`)
   work.must('npm', ['uninstall', 'own', '--offline', '--no-audit'])
-  expect(judged()).toBe('block install')
+  expect(judged()).toBe(`block ${later}`)
   expect(readdirSync(box.path)).toContain('dep-1.tgz')
 })
 

@@ -26,6 +26,8 @@ const WITHOUT_HARD_LINKS: Readonly<Record<string, string>> = {
 }
 /** `npm ci` would throw every package away. Its dry run checks the lockfile, which a plain install then follows. */
 const NPM_UPDATE = 'npm ci --dry-run --ignore-scripts && npm install --no-save'
+/** Without a lockfile, this chooses every version as if nothing were installed, and then writes only what differs. */
+const NPM_CHOOSE_ANEW = 'npm update --no-save'
 /** What npm, pnpm, Yarn 1, later Yarns and bun say of a lockfile that is behind package.json. */
 const LOCK_IS_BEHIND =
   /are in sync|OUTDATED_LOCKFILE|LOCKFILE_CONFIG_MISMATCH|lockfile (?:needs to be updated|would have been modified|had changes)/
@@ -41,7 +43,8 @@ function installedPart(manifest: Manifest): unknown {
 async function runInstall(checkout: CheckedOut, layout: Layout, line: string, installer: Installer): Promise<void> {
   const { top, lock } = layout
   const [program = ''] = line.split(' ')
-  const whole = installer.isUpdate && program === 'npm' ? NPM_UPDATE : `${line} ${WITHOUT_HARD_LINKS[program] ?? ''}`
+  const update = lock ? NPM_UPDATE : NPM_CHOOSE_ANEW
+  const whole = installer.isUpdate && program === 'npm' ? update : `${line} ${WITHOUT_HARD_LINKS[program] ?? ''}`
   const result = await withoutInstallScripts(checkout, layout, () => installer.run(top, whole.trim(), FOR_AN_INSTALL))
   if (result.end === 0) return
   const shown = { ...result, command: line }
@@ -89,8 +92,8 @@ async function dependenciesAt(checkout: CheckedOut, layout: Layout): Promise<Dep
       manifests.get(top)?.['packageManager'],
       [...checkout.files.read(settingsFiles(checkout, layout))],
       copiedSources(checkout, layout, hasScripts),
-      // Without a lockfile, what is there already would decide which versions are taken.
-      lock ? lock.path : asked,
+      // Without a lockfile, what is there already would decide which versions any tool but npm takes.
+      lock?.path ?? (line.startsWith('npm ') || asked),
     ],
     // The text of a binary lockfile does not show every change.
     wanted: () => [asked, lock?.path.endsWith('.lockb') ? checkout.digestOf((path) => path === lock.path) : lock?.text],
