@@ -1,5 +1,7 @@
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
+import { GUARD } from '../../scripts/sandbox/sandbox.js'
+import { onTerminal } from '../../scripts/sandbox/terminal.js'
 import { manifest } from '../suite/support/suite.js'
 import { expectBlocked, expectLands, expectVerdicts, toolProject } from './support/toolchains.js'
 
@@ -20,6 +22,24 @@ it('Go, beside a test script at the same root', () => {
   expectVerdicts(made, code, 'TestDiscount')
   made.work.commit('Break the till', { 'till.js': 'throw new Error("no change")' })
   expectBlocked(made, 'no change')
+})
+
+it("Go shows a package's result under guard test while the next one still runs", async () => {
+  const test = (name: string, imports: string, body: string) => ({
+    [`${name}/${name}_test.go`]: `package ${name}\nimport ("testing"; ${imports})\nfunc TestIt(t *testing.T) { ${body} }\n`,
+  })
+  const waits =
+    'for { if seen, _ := os.ReadFile(os.Getenv("SCREEN")); bytes.Contains(seen, []byte("shop/cart")) { return } }'
+  const { box, work } = toolProject(['go'], {
+    'go.mod': 'module shop\n\ngo 1.20\n',
+    'push-guard.json': '{"testTimeout":120}',
+    ...test('cart', '', ''),
+    ...test('till', '"bytes"; "os"', waits),
+  })
+  const screen = join(box.path, 'screen')
+  const command = ['script', '-qefc', `node ${GUARD} test`, screen]
+  const { status, text } = await onTerminal(work, command, { env: { SCREEN: screen } })
+  expect([status, text]).toEqual([0, expect.stringMatching(/ok\s+shop\/cart[^]*ok\s+shop\/till/)])
 })
 
 it('Go, where a test of the base panics before the others have run', () => {

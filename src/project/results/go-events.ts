@@ -40,3 +40,15 @@ export function readGoEvents(text: string, isVerbose: boolean): { tests: TestRes
   }
   return { tests, printed: [...byPackage.values()].join('') }
 }
+
+/** Gives the function that takes each line of events as it comes, and tells what `go test` would print at that point. */
+export function followGoEvents(isVerbose: boolean): (line: string) => string {
+  const waiting = new Map<string | undefined, string>()
+  return (line) => {
+    const { Action = '', Package, Test } = eventIn(line)
+    const ofPackage = `${waiting.get(Package) ?? ''}${line}\n`
+    const isShown = isVerbose || !Package || (!Test && Action in OUTCOMES)
+    waiting.set(Package, isShown ? '' : ofPackage)
+    return isShown ? readGoEvents(ofPackage, isVerbose).printed : ''
+  }
+}

@@ -1,8 +1,9 @@
 // Asks the runners of a command for structured reports, and leaves the project's own reporters as they are.
 
-import { existsSync, readFileSync } from 'node:fs'
+import { closeSync, existsSync, fstatSync, openSync, readFileSync, readSync } from 'node:fs'
 import { join } from 'node:path'
 import { shellWord } from '../../core/text.js'
+import { followGoEvents, readGoEvents } from '../../project/results/go-events.js'
 import type { Report } from '../../project/results/types.js'
 import { runnerCall } from '../../project/runners/call.js'
 import { RUNNERS } from '../../project/runners/index.js'
@@ -70,8 +71,23 @@ async function readFlagged({ runner, file, isVerbose }: FlaggedCall): Promise<Re
   if (!existsSync(file)) return {}
   const text = readFileSync(file, 'utf8')
   return runner.reports?.eventsFlag
-    ? (await import('../../project/results/go-events.js')).readGoEvents(text, isVerbose)
+    ? readGoEvents(text, isVerbose)
     : (await import('../../project/results/junit.js')).readJUnit(text, runner.reports?.nameOf)
+}
+
+/** Gives the function that shows what a call has added to its file of events. */
+function eventsShower({ file, isVerbose }: FlaggedCall, show: (text: string) => void): () => void {
+  const printedFor = followGoEvents(isVerbose)
+  let shown = 0
+  return () => {
+    const descriptor = openSync(file, 'a+')
+    const added = Buffer.alloc(Math.max(fstatSync(descriptor).size - shown, 0))
+    readSync(descriptor, added, { position: shown })
+    closeSync(descriptor)
+    const wholeLines = added.subarray(0, added.lastIndexOf('\n') + 1)
+    shown += wholeLines.length
+    show(wholeLines.toString().split('\n').map(printedFor).join(''))
+  }
 }
 
 /** `commands` are the programs that `command` starts, and `folder` is a private one for the reports. */
@@ -88,8 +104,15 @@ export function askForReports(command: Command, commands: readonly SimpleCommand
     const { files, nameOf } = runner.reports ?? {}
     return files ? [{ runner, read: watchReportFiles(cwd, files, nameOf) }] : []
   })
+  const withEvents = calls.find(({ runner }) => runner.reports?.eventsFlag)
+  const showEvents = withEvents && command.onOutput && eventsShower(withEvents, command.onOutput)
+  const onTick = (): void => {
+    showEvents?.()
+    command.onTick()
+  }
 
   const collect: Asked['collect'] = async () => {
+    showEvents?.()
     const answers = new Map<Runner, Answer>()
     const probed = probeReports(folder)
     const flagged = await Promise.all(
@@ -107,5 +130,5 @@ export function askForReports(command: Command, commands: readonly SimpleCommand
     }
     return { answers, printed: flagged.map(({ printed = '' }) => printed).join('') }
   }
-  return { command: { ...command, line, env }, collect }
+  return { command: { ...command, line, env, onTick }, collect }
 }

@@ -66,7 +66,6 @@ async function runIn(reports: string, command: Command, step: PlannedCommand, ro
   const readNamed = step.results ? watchReportFiles(command.cwd, step.results) : undefined
   const ended = await runCommand(asked.command)
   const { answers, printed } = await asked.collect()
-  command.onOutput?.(printed)
   const output = ended.output + stripVTControlCharacters(printed)
 
   const named = await readNamed?.()
