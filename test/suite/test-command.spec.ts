@@ -101,3 +101,12 @@ describe('a replay of one file', () => {
     expect(narrowSteps([{ folder: '', script: 'test', does }], [file])?.[0]?.step.does).toBe(line)
   })
 })
+
+it.each([
+  ['{\n  "compilerOptions": {\n    "noEmit": true\n  }\n}', 'jest --'],
+  ['{\n  "compilerOptions": {\n    // "noEmit": true\n  }\n}', 'tsc -p spec.json && jest --'],
+])('leaves tsc out of a run of one file only where it writes nothing: %j', async (settings, start) => {
+  const planned = await plan({ 'package.json': manifest('tsc -p spec.json && jest'), 'spec.json': settings })
+  const [narrowed] = narrowSteps('steps' in planned ? planned.steps : [], ['cart.test.js']) ?? []
+  expect(narrowed?.step.does.slice(0, start.length)).toBe(start)
+})

@@ -1,3 +1,4 @@
+import { posix } from 'node:path'
 import type { Snapshot } from '../../git/objects.js'
 import type { Ecosystem, Project } from '../ecosystems/ecosystem.js'
 import { ecosystemsOf } from '../ecosystems/index.js'
@@ -18,6 +19,14 @@ function withoutWatching(command: SimpleCommand): string | undefined {
   return once.join('\0') === command.words.join('\0') ? undefined : commandText(command, once)
 }
 
+/** Spells out that a call of tsc only checks, where its settings say so. A run of some test files can then do without it. */
+function withNoEmit(files: Snapshot, folder: string, command: SimpleCommand): string | undefined {
+  const project = /^(?:tsc|tsgo|vue-tsc)(?: (?:-p|--project) (\S+\.json))?$/.exec(command.words.join(' '))
+  if (!project || command.folder !== '') return undefined
+  const [settings = ''] = files.read([posix.join(folder, project[1] ?? 'tsconfig.json')]).values()
+  return /^\s*"noEmit":\s*true/m.test(settings) ? commandText(command, [...command.words, '--noEmit']) : undefined
+}
+
 function planned(files: Snapshot, command: SuiteCommand): PlannedCommand {
   const { folder } = command
   const scripts = scriptsOf(readManifests(files, [folder]).get(folder))
@@ -29,7 +38,8 @@ function planned(files: Snapshot, command: SuiteCommand): PlannedCommand {
     const started = 'script' in command ? [calleeId({ kind: 'script', name: command.script, folder })] : []
     return reader.reached(reader.line(once, folder), new Set(started))
   }
-  return once === does ? { ...command, does, reaches } : { folder, line: once, does: once, reaches }
+  const spelled = rewriteLine(once, (call) => withNoEmit(files, folder, call))
+  return { ...(once === does ? command : { folder, line: once }), does: spelled, reaches }
 }
 
 /** Every program that a command starts, as far as can be told. */
