@@ -53,8 +53,11 @@ export function restoreOutput(checkout: Checkout, { ecosystems }: Installed): vo
   takeOut(checkout, ownerOf(checkout, 'testKeep'), (path) => !isKept(path))
   for (const { name, lasting } of ecosystems) {
     const owner = ownerOf(checkout, name)
-    if (!checkout.record.shelves[owner]?.paths.length) continue
+    const { paths = [] } = checkout.record.shelves[owner] ?? {}
+    if (paths.length === 0) continue
     const isOutdated = lasting?.outdatedBy?.(changesSince(checkout, noteOn<Note>(checkout, owner)))
+    // A run for evidence that can use none of it leaves it on the shelf, for the next push.
+    if (checkout.subject.restored && isOutdated && paths.every(isOutdated)) continue
     claim(checkout, owner, takeOut(checkout, owner, isOutdated))
   }
 }
@@ -92,8 +95,9 @@ export function storeOutput(
     commands: commandsDigest(subject),
   }
   for (const { name, lasting } of ecosystems) {
+    const shelf = record.shelves[ownerOf(checkout, name)]
+    if (shelf?.paths.length && !shelf.isOut) continue
     const paths = lasting?.find({ ...project, starts }, untracked) ?? []
-    if (paths.length > 0 || record.shelves[ownerOf(checkout, name)])
-      claim(checkout, ownerOf(checkout, name), paths, note)
+    if (paths.length > 0 || shelf) claim(checkout, ownerOf(checkout, name), paths, note)
   }
 }
