@@ -1,6 +1,13 @@
 import { delimiter, dirname } from 'node:path'
 import { describe, expect, it } from 'vitest'
-import { type Dialect, expectEveryFaultCaught, flips, summaryOfEdit, testFile } from '../suite/support/hazards.js'
+import {
+  type Dialect,
+  expectEveryFaultCaught,
+  flips,
+  runningAll,
+  summaryOfEdit,
+  testFile,
+} from '../suite/support/hazards.js'
 import { linkRunner } from '../suite/support/suite.js'
 import { fromCondaForge, fromNpm } from './support/install.js'
 
@@ -29,11 +36,15 @@ function vitest(major: number, flags = ''): Dialect {
         value: "Object.keys(import.meta.glob('../posts/*.md')).length === 1 && 'good'",
         fault: { 'posts/b.md': '' },
       },
-      'file that a plugin reads': flips('src/inlined.js', 'good', "(await import('../src/virtual.js')).default", {
-        'src/virtual.js': '',
-      }),
-      'import of the settings': flips('src/mode.js', "export const mode = 'good'", 'process.env.MODE_OF_SHOP'),
-      'set-up file': flips('set-up.js', "globalThis.shop = 'good'", 'globalThis.shop'),
+      'file that a plugin reads': runningAll(
+        flips('src/inlined.js', 'good', "(await import('../src/virtual.js')).default", {
+          'src/virtual.js': '',
+        }),
+      ),
+      'import of the settings': runningAll(
+        flips('src/mode.js', "export const mode = 'good'", 'process.env.MODE_OF_SHOP'),
+      ),
+      'set-up file': runningAll(flips('set-up.js', "globalThis.shop = 'good'", 'globalThis.shop')),
     },
   }
 }
@@ -52,9 +63,9 @@ function jest(major: number, flags = ''): Dialect {
       'babel.config.js': `module.exports = { plugins: [${plugin}] }`,
     },
     hazards: {
-      'file that a transformer loads': flips('src/macro.js', "module.exports = 'good'", "'MACRO'"),
-      'import of the settings': flips('src/mode.js', "module.exports = 'good'", 'mode'),
-      'set-up file': flips('set-up.js', "globalThis.shop = 'good'", 'globalThis.shop'),
+      'file that a transformer loads': runningAll(flips('src/macro.js', "module.exports = 'good'", "'MACRO'")),
+      'import of the settings': runningAll(flips('src/mode.js', "module.exports = 'good'", 'mode')),
+      'set-up file': runningAll(flips('set-up.js', "globalThis.shop = 'good'", 'globalThis.shop')),
     },
   }
 }
@@ -65,13 +76,9 @@ const SEES_NOTHING =
 it.each([
   ['vitest 4', () => vitest(4)],
   ['jest 30, in workers', () => jest(30, '--maxWorkers=2')],
-])(
-  'blocks every fault that the whole suite has under %s',
-  (_name, dialect) => {
-    expectEveryFaultCaught(dialect(), 1)
-  },
-  1_200_000,
-)
+])('blocks every fault that the whole suite has under %s', (_name, dialect) => {
+  expectEveryFaultCaught(dialect())
+})
 
 it.each([
   ['vitest 3', () => vitest(3)],

@@ -27,8 +27,8 @@ const NODE: Dialect = {
 const edit = (round: number) => ({ 'a.cjs': `module.exports = 'good' // ${round}` })
 
 it('blocks every fault that the whole suite has, after a history of narrowed runs', () => {
-  expectEveryFaultCaught(NODE, 1)
-}, 600_000)
+  expectEveryFaultCaught(NODE)
+})
 
 it('runs a new test file, and one that uses a changed file, and everything for what it cannot trace', () => {
   const { work, after } = selectingProject(NODE, { ...twoFiles(NODE), 'unused.js': '', 'tool.toml': '' })

@@ -3,7 +3,6 @@
 import { expect } from 'vitest'
 import type { Files, Folder } from '../../../scripts/sandbox/sandbox.js'
 import { project } from '../../support/project.js'
-import { seeded } from '../../support/random.js'
 import { check, manifest } from './suite.js'
 
 export interface Dialect {
@@ -22,6 +21,8 @@ export interface Hazard {
   /** An expression that is 'good' until the fault is committed. */
   value: string
   fault: Files
+  /** The fault makes every test file run, and so would hide a miss of any other beside it. */
+  runsAll?: boolean
 }
 
 const read = (path: string) => `fs.readFileSync('${path}', 'utf8')`
@@ -31,6 +32,8 @@ export const flips = (path: string, text: string, value: string, more: Files = {
   value,
   fault: { [path]: text.replace('good', 'evil') },
 })
+
+export const runningAll = (hazard: Hazard): Hazard => ({ ...hazard, runsAll: true })
 
 function hazardsOf(isModule: boolean): Record<string, Hazard> {
   const giving = (value: string) => (isModule ? `export const value = ${value}` : `exports.value = ${value}`)
@@ -71,6 +74,7 @@ function hazardsOf(isModule: boolean): Record<string, Hazard> {
       files: { 'src/shadowed/index.js': '', 'src/shadowed/package.json': '{"type":"commonjs"}' },
       value: "require('../src/shadowed').value ?? 'good'",
       fault: { 'src/shadowed.json': '{"value":"evil"}' },
+      runsAll: true,
     },
     'child process': flips(
       'src/child.cjs',
@@ -88,11 +92,26 @@ function hazardsOf(isModule: boolean): Record<string, Hazard> {
       plain,
       "fs.readFileSync(require('os').tmpdir() + '/far', 'utf8')",
     ),
-    'generator that rewrites a tracked file': flips('src/model.cjs', plain, read('model.txt'), { 'model.txt': 'good' }),
+    'generator that rewrites a tracked file': runningAll(
+      flips('src/model.cjs', plain, read('model.txt'), { 'model.txt': 'good' }),
+    ),
+    'module that goes': {
+      files: { 'src/optional.cjs': plain },
+      value: "require('../src/' + 'optional' + '.cjs')",
+      fault: { 'src/optional.cjs': null },
+      runsAll: true,
+    },
+    'module that is only resolved, and goes': {
+      files: { 'src/resolved.js': '' },
+      value: "require.resolve('../src/resolved') && 'good'",
+      fault: { 'src/resolved.js': null },
+      runsAll: true,
+    },
     'version of the package': {
       files: {},
       value: "require('../package.json').version === '1.0.0' && 'good'",
       fault: {},
+      runsAll: true,
     },
   }
 }
@@ -134,40 +153,61 @@ export function selectingProject(dialect: Dialect, files: Files, script = dialec
   const after = (changed: Files) => {
     work.commit('Change', changed)
     const { tests, text } = check(work)
-    return { outcome: tests?.outcome, summary: tests?.summary ?? '', text }
+    return { outcome: tests?.outcome, summary: tests?.summary ?? '', failing: tests?.failing, text }
   }
   return { work, after }
 }
 
-/** After a history of narrowed pushes, each fault is blocked, as the whole suite has it. */
-export function expectEveryFaultCaught(dialect: Dialect, seed: number) {
-  const { below } = seeded(seed)
-  const hazards = Object.entries({ ...hazardsOf(dialect.isModule), ...dialect.hazards })
-  const files: Files = { ...dialect.files, 'generate.cjs': GENERATOR, 'src/other.cjs': '' }
+/** A project with a test file for each hazard, after a whole run and a narrowed one. */
+function projectWith(dialect: Dialect, hazards: [name: string, Hazard][], alwaysRun: number) {
+  const generators = ['src/schema.cjs', 'src/far.cjs', 'src/model.cjs']
+  const files: Files = {
+    ...Object.fromEntries(generators.map((path) => [path, "module.exports = 'good'"])),
+    'model.txt': 'good',
+    'data/prices.json': '"good"',
+    'generate.cjs': GENERATOR,
+    'src/other.cjs': '',
+    ...dialect.files,
+    // The settings need some of these.
+    ...Object.assign({}, ...Object.values(dialect.hazards ?? {}).map((hazard) => hazard.files)),
+  }
   for (const [at, [name, hazard]] of hazards.entries())
     Object.assign(files, hazard.files, { [`checks/${at}.test.js`]: testFile(dialect, name, hazard.value) })
   // A file in no record runs everything. This test sees to it that each is in one, and is itself never red.
-  const known = JSON.stringify(hazards.flatMap(([, { fault }]) => Object.keys(fault).filter((path) => path in files)))
+  const edited = hazards.flatMap(([, { fault }]) => Object.keys(fault).filter((path) => files[path] && fault[path]))
   files['checks/reader.test.js'] = testFile(
     dialect,
     'reads',
-    `(${known}.map((path) => fs.readFileSync(path)), require('../data/prices.json'), 'good')`,
+    `(${JSON.stringify(edited)}.map((path) => fs.readFileSync(path)), require('../data/prices.json'), 'good')`,
   )
   files['checks/other.test.js'] = testFile(dialect, 'other', "(require('../src/other.cjs'), 'good')")
-  const { work, after } = selectingProject(dialect, files, `node generate.cjs && ${dialect.command}`)
-  const version = () => ({ 'package.json': work.read('package.json').replace('1.0.0', '1.0.1') })
+  files['checks/unreached.test.js'] = testFile(
+    dialect,
+    'unreached',
+    `(fs.writeFileSync(temp + '/unreached', ''), 'good')`,
+  )
+  const made = selectingProject(dialect, files, `node generate.cjs && ${dialect.command}`)
+  const total = hazards.length + 3
+  expect(made.after({ 'src/other.cjs': '// first' }).summary).toMatch(new RegExp(`^${total} passed`))
+  expect(made.after({ 'src/other.cjs': '// second' }).summary).toMatch(`${alwaysRun + 1} of ${total} test files`)
+  return made
+}
 
-  expect(after({ 'src/other.cjs': '// first' })).toMatchObject({
-    outcome: 'passed',
-    summary: expect.stringMatching(`^${hazards.length + 2} passed`),
-  })
-  for (const [at, [name, { fault }]] of hazards.entries()) {
-    if (at === 0 || below(5) === 0) {
-      // Those that always run, and the one that uses the changed file.
-      expect(after({ 'src/other.cjs': `// ${at}` }).summary).toMatch(
-        new RegExp(`^6 of ${hazards.length + 2} test files`),
-      )
-    }
+/** After a narrowed push, each fault is blocked, as the whole suite has it. */
+export function expectEveryFaultCaught(dialect: Dialect) {
+  const hazards = Object.entries({ ...hazardsOf(dialect.isModule), ...dialect.hazards })
+  const narrow = hazards.filter(([, { runsAll }]) => !runsAll)
+  const together = projectWith(dialect, narrow, 5)
+  const unreached = () => together.work.must('sh', ['-c', 'ls "$TMPDIR"/shop-*/unreached'])
+  const before = unreached()
+  const red = together.after(Object.assign({}, ...narrow.map(([, { fault }]) => fault)))
+  expect(red.failing, red.text).toBe(narrow.length)
+  expect(unreached()).toBe(before)
+
+  const wide = hazards.filter(([, { runsAll }]) => runsAll)
+  const { work, after } = projectWith(dialect, wide, 0)
+  const version = () => ({ 'package.json': work.read('package.json').replace('1.0.0', '1.0.1') })
+  for (const [at, [name, { fault }]] of wide.entries()) {
     const { outcome, text } = after(Object.keys(fault).length > 0 ? fault : version())
     expect([name, outcome, text]).toEqual([name, 'blocked', expect.stringContaining(`checks/${at}.test.js`)])
     work.git('reset', '-q', '--hard', 'HEAD^')
