@@ -23,7 +23,6 @@ export default defineConfig({
           setupFiles: 'test/support/clean-env.ts',
           testTimeout: 600_000,
           hookTimeout: 1_200_000,
-          fileParallelism: false,
         },
       },
     ],

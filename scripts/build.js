@@ -1,7 +1,7 @@
 // Bundles src/ into dist/. Plain JavaScript, because it runs on install, before any TypeScript loader is at hand.
 // The bundles are CommonJS: Node starts one such file in about half the time of a graph of ES modules.
 
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
@@ -143,6 +143,8 @@ outputs.set('THIRD-PARTY-NOTICES.txt', notices.join(`\n${'-'.repeat(72)}\n`))
 // Projects that link to this folder may be running it, so each file is replaced whole, and the bin after its parts.
 for (const [name, content] of outputs) {
   const path = join(dist, name)
+  // npm builds before it packs, and another pack at that moment would list the temporary files.
+  if (existsSync(path) && readFileSync(path).equals(Buffer.from(content))) continue
   mkdirSync(dirname(path), { recursive: true })
   writeFileSync(`${path}.${process.pid}.tmp`, content, { mode: name === 'guard.js' ? 0o755 : 0o644 })
   renameSync(`${path}.${process.pid}.tmp`, path)

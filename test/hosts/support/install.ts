@@ -4,16 +4,30 @@ import { execFileSync } from 'node:child_process'
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { packageFile } from '../../../src/host/package-files.js'
+import { type Lock, tryLock } from '../../../src/suite/checkout/lock.js'
+
+/** Spec files run side by side, and several may want the same program. */
+function waitForLock(path: string): Lock {
+  for (;;) {
+    const lock = tryLock(path, 'an install')
+    if (lock) return lock
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 200)
+  }
+}
 
 function once(name: string, wanted: string[], install: (folder: string) => void) {
   const folder = packageFile('.hosts', name)
   const stamp = join(folder, 'installed.txt')
-  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === wanted.join('\n')) return folder
-  rmSync(folder, { recursive: true, force: true })
-  mkdirSync(packageFile('.hosts'), { recursive: true })
-  install(folder)
-  writeFileSync(stamp, wanted.join('\n'))
-  return folder
+  const lock = waitForLock(`${folder}.lock`)
+  try {
+    if (existsSync(stamp) && readFileSync(stamp, 'utf8') === wanted.join('\n')) return folder
+    rmSync(folder, { recursive: true, force: true })
+    install(folder)
+    writeFileSync(stamp, wanted.join('\n'))
+    return folder
+  } finally {
+    lock.release()
+  }
 }
 
 /** Installs npm packages and returns the folder of their programs. `path` goes first on PATH, for a newer Node. */
