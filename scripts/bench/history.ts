@@ -2,11 +2,12 @@
 
 import { existsSync } from 'node:fs'
 import { basename, join } from 'node:path'
-import { HOOKS_FOLDERS } from '../../src/core/hooks-folder.js'
-import { isInherited } from '../sandbox/environment.js'
-import { Folder, type Project } from '../sandbox/sandbox.js'
-import { addGuard, addHusky, newBox } from './projects.js'
-import { beside, ms, type Result, within } from './timing.js'
+import { packageFile } from '../../src/host/package-files.js'
+import type { LogEntry } from '../../src/state/log.js'
+import { GUARD, type Project, type Ran } from '../sandbox/sandbox.js'
+import { cloneAt, guardedCloneAt } from './clones.js'
+import { addHusky, newBox } from './projects.js'
+import type { Result } from './timing.js'
 
 interface Commands {
   install: string
@@ -24,33 +25,27 @@ const COMMANDS: Readonly<Record<string, Commands>> = {
   'go.mod': { install: 'go mod download', test: 'go test ./...' },
 }
 const DEPENDENCY_FILES = [...Object.keys(COMMANDS), 'package-lock.json', 'pyproject.toml', 'Cargo.lock']
-/** The most of husky's wait that a push may take, for the packages that have a target. */
-const TARGETS: Readonly<Record<string, number>> = { express: 0.65, hono: 0.4, click: 1.15 }
-const LOOP_TARGETS: Readonly<Record<string, number>> = { hono: 0.25, click: 0.6 }
+/** The most of husky's time that pushes and the loop may take, and the most that evidence may add. */
+const TARGETS: Readonly<Record<string, { pushes: number; loop?: number; evidence?: number }>> = {
+  express: { pushes: 0.65 },
+  hono: { pushes: 0.4, loop: 0.25 },
+  click: { pushes: 1.15, loop: 0.6, evidence: 0.15 },
+}
+/** Husky's loop runs the tests twice. The second run finds nothing changed, so a sample of those stands for all. */
+const REPEAT_EVERY = 5
 
-const TESTS_IN_REPORT = /[✓✗–] tests(?: \([^)]*\))?/
+const saidOfTests = ({ output }: Ran): string => /[✓✗–] tests(?: \([^)]*\))?/.exec(output)?.[0] ?? ''
+const seconds = (ms: number): string => `${(ms / 1000).toFixed(1)} s`
 
-/** A clone at `start`, which its remote has too. It keeps the user's HOME and variables, since real installs need them. */
-function cloneAt(path: string, start: string): Project {
-  const box = newBox()
-  const inherited = Object.entries(process.env).filter(([name]) => !isInherited(name) && !/^npm_(?!config_)/.test(name))
-  const env = {
-    ...(Object.fromEntries(inherited) as Folder['env']),
-    PATH: box.env['PATH'] ?? '',
-    GIT_CONFIG_GLOBAL: join(box.path, 'home/.gitconfig'),
-    XDG_CACHE_HOME: join(box.path, 'cache'),
-    // As the guard sets it, so that no runner goes into watch mode.
-    CI: 'true',
-  }
-  const [work, remote] = [new Folder(join(box.path, 'work'), env), box.at('remote.git')]
-  box.git('init', '-q', '--bare', remote.path)
-  box.git('init', '-q', work.path)
-  work.git('fetch', '-q', '--no-tags', '--update-shallow', path, 'HEAD')
-  work.git('reset', '-q', '--hard', start)
-  work.git('remote', 'add', 'origin', remote.path)
-  remote.git('config', 'receive.shallowUpdate', 'true')
-  work.publish()
-  return { box, work, remote }
+/** A copy of the commits, in each of which the guard's settings name the command that husky is given. */
+function withTestSetting(path: string, originals: string[], test: string): { path: string; commits: string[] } {
+  const { work } = cloneAt(path, originals[0] as string)
+  const commits = originals.map((commit) => {
+    work.git('read-tree', '--reset', '-u', commit)
+    const settings = JSON.stringify({ test, testTimeout: 3600 })
+    return work.commit(work.git('log', '-1', '--format=%B', commit), { 'push-guard.json': settings })
+  })
+  return { path: work.path, commits }
 }
 
 function commandsFor({ work }: Project, given: Partial<Commands>): Commands {
@@ -65,74 +60,133 @@ function packageName({ work }: Project): string {
   return (JSON.parse(work.read('package.json')) as { name?: string }).name ?? ''
 }
 
-interface Pushed {
-  ms: number
-  isStopped: boolean
-  /** What the guard said of the tests. Empty under husky. */
-  said: string
+/** In ms. The CPU time includes what the command left running. */
+interface Cost {
+  wall: number
+  cpu: number
 }
 
-/** Times the push of one commit. What its author would have installed before is installed first, and not timed. */
-function pushCommit(
-  { work }: Project,
-  commit: string,
-  install: string,
-  isFirst: boolean,
-  testFirst?: () => unknown,
-): Pushed {
+const totalOf = (costs: readonly Cost[]): Cost => ({
+  wall: costs.reduce((sum, { wall }) => sum + wall, 0),
+  cpu: costs.reduce((sum, { cpu }) => sum + cpu, 0),
+})
+
+function timed({ box, work }: Project, command: string[]): Ran & Cost {
+  box.write({ cost: null })
+  const ran = work.run('python3', [packageFile('scripts/bench/cpu_time.py'), join(box.path, 'cost'), ...command])
+  if (!existsSync(join(box.path, 'cost'))) throw new Error(ran.stderr.slice(-1500))
+  return { ...ran, ...(JSON.parse(box.read('cost')) as Cost) }
+}
+
+/** Makes the commit's change in the working tree, and installs what its author would have. */
+function edit({ work }: Project, commit: string, install: string, isFirst: boolean): void {
   const changed = work.git('diff', '--name-only', 'HEAD', commit).split('\n')
   work.git('read-tree', '--reset', '-u', commit)
   if (isFirst || changed.some((path) => DEPENDENCY_FILES.includes(basename(path))))
     work.must('sh', ['-c', install], { env: { HUSKY: '0' } })
-  const started = performance.now()
-  testFirst?.()
+}
+
+function commitAndPush(project: Project, commit: string): Ran & Cost {
   // This stands for the commit, and leaves the files alone as that does.
-  work.git('reset', '-q', '--soft', commit)
-  const { status, stderr, output } = work.push()
-  const took = performance.now() - started
-  if (status !== 0) {
+  project.work.git('reset', '-q', '--soft', commit)
+  const pushed = timed(project, ['git', 'push', 'origin', 'HEAD'])
+  if (pushed.status !== 0) {
+    const { stderr, output } = pushed
     console.error(
       `The push of ${commit} was stopped:\n${(stderr.includes('push-guard') ? stderr : output).slice(-1500)}`,
     )
-    work.publish()
+    project.work.publish()
   }
-  return { ms: took, isStopped: status !== 0, said: TESTS_IN_REPORT.exec(stderr)?.[0] ?? '' }
+  return pushed
 }
 
-const totalOf = (pushes: readonly Pushed[]): number => pushes.reduce((sum, push) => sum + push.ms, 0)
-const stoppedIn = (pushes: readonly Pushed[]): number => pushes.filter(({ isStopped }) => isStopped).length
+/** The time that the test-changes rule has taken in a clone. It reads the tests and makes every run for evidence. */
+function evidenceTime({ work }: Project): number {
+  const { entries } = JSON.parse(work.guard(['log', '--json', '-n', '100000']).stdout) as { entries: LogEntry[] }
+  const results = entries.flatMap(({ rules }) => rules).filter(({ rule }) => rule === 'test-changes')
+  return results.reduce((sum, result) => sum + (result.ms ?? 0), 0)
+}
 
-/** With `isLoop`, each side first tests the uncommitted change in its own way, and that is timed too. */
-export function history(path: string, most: number, given: Partial<Commands>, isLoop = false): Result[] {
-  const [start, ...commits] = newBox()
-    .git('-C', path, 'rev-list', '--first-parent', '--reverse', `--max-count=${most + 1}`, 'HEAD')
-    .split('\n') as [string, ...string[]]
-  if (commits.length === 0) throw new Error(`${path} has only one commit.`)
-  const [guarded, plain] = [cloneAt(path, start), cloneAt(path, start)]
-  // A team would have committed the hook files, which the real commits lack.
-  guarded.work.write({ '.git/info/exclude': HOOKS_FOLDERS.map((name) => `/${name}\n`).join('') })
-  const { install, test } = commandsFor(plain, given)
-  const ours = { project: addGuard(guarded), pushes: [] as Pushed[], test: () => guarded.work.guard(['test']) }
-  const theirs = {
-    project: addHusky(plain, test),
-    pushes: [] as Pushed[],
-    test: () => plain.work.run('sh', ['-c', test]),
+function compared(work: string, ours: Cost[], [peer, theirs]: [string, Cost[]], target?: number): Result {
+  const [own, other] = [totalOf(ours), totalOf(theirs)]
+  const ratio = (clock: keyof Cost): string =>
+    `${seconds(own[clock])} against ${seconds(other[clock])}: ${(own[clock] / other[clock]).toFixed(2)}×`
+  const measured = `CPU time ${ratio('cpu')} ${peer}; wall time ${ratio('wall')}`
+  if (!target) return { work, measured, target: 'none set' }
+  return { work, measured, target: `at most ${target}× in CPU time`, met: own.cpu / other.cpu <= target }
+}
+
+function outcomes(pushes: readonly Ran[], theirs: readonly Ran[]): string {
+  const stopped = pushes.filter(({ status }) => status !== 0)
+  const skipped = pushes.filter((push) => push.status === 0 && saidOfTests(push).includes('skipped'))
+  const forOtherRules = stopped.filter((push) => !saidOfTests(push).startsWith('✗'))
+  // One run may stand in for several.
+  const byHusky = [...new Set(theirs)].filter(({ status }) => status !== 0)
+  return `${skipped.length} ran no suite; ${stopped.length} stopped, ${forOtherRules.length} of them not by tests; by husky ${byHusky.length}`
+}
+
+export interface HistoryOptions extends Partial<Commands> {
+  commits: number
+  /** Each side tests the change before it commits it. */
+  isLoop: boolean
+  /** Husky pushes only one commit in so many. */
+  sample: number
+}
+
+/** Husky's pushes, and runs of its command with nothing changed. One of those stands in for a push outside the sample. */
+function underHusky(project: Project, { install, test }: Commands, { isLoop, sample }: HistoryOptions) {
+  const [pushes, repeats]: [(Ran & Cost)[], (Ran & Cost)[]] = [[], []]
+  const repeatEvery = sample > 1 ? sample : REPEAT_EVERY
+  const take = (commit: string, at: number): void => {
+    const last = repeats.at(-1) as Ran & Cost
+    if (at % sample === 0) edit(project, commit, install, at === 0)
+    pushes.push(at % sample === 0 ? commitAndPush(project, commit) : last)
+    if (isLoop || sample > 1) repeats.push(at % repeatEvery === 0 ? timed(project, ['sh', '-c', test]) : last)
   }
+  return { pushes, repeats, take }
+}
+
+export function history(path: string, options: HistoryOptions): Result[] {
+  const walk = ['rev-list', '--first-parent', '--reverse', `--max-count=${options.commits + 1}`, 'HEAD']
+  const originals = newBox()
+    .git('-C', path, ...walk)
+    .split('\n')
+  if (originals.length === 1) throw new Error(`${path} has only one commit.`)
+  const source = options.test ? withTestSetting(path, originals, options.test) : { path, commits: originals }
+  const [start, ...commits] = source.commits as [string, ...string[]]
+  const [guarded, plain] = [guardedCloneAt(source.path, start), cloneAt(source.path, start)]
+  const { install, test } = commandsFor(plain, options)
+  const husky = underHusky(addHusky(plain, test), { install, test }, options)
+  const [pushes, ours]: [Ran[], Cost[]] = [[], []]
   for (const [at, commit] of commits.entries()) {
-    for (const { project, pushes, test: testFirst } of at % 2 ? [theirs, ours] : [ours, theirs])
-      pushes.push(pushCommit(project, commit, install, at === 0, isLoop ? testFirst : undefined))
-    const [own, other] = [ours.pushes[at], theirs.pushes[at]] as [Pushed, Pushed]
-    console.error(`${at + 1}. ${commit.slice(0, 7)}: ${ms(own.ms)}, husky ${ms(other.ms)}   ${own.said}`)
+    if (at % 2) husky.take(commit, at)
+    edit(guarded, commit, install, at === 0)
+    const tested = options.isLoop ? [timed(guarded, [process.execPath, GUARD, 'test'])] : []
+    const pushed = commitAndPush(guarded, commit)
+    pushes.push(pushed)
+    ours.push(totalOf([...tested, pushed]))
+    if (at % 2 === 0) husky.take(commit, at)
+    const own = [...tested, pushed].map((ran) => `${seconds(ran.cpu)} ${saidOfTests(ran)}`).join(', ')
+    console.error(`${at + 1}. ${originals[at + 1]?.slice(0, 7)}: husky ${seconds(husky.pushes[at]?.cpu ?? 0)}; ${own}`)
   }
-  const work = `${commits.length} commits of ${basename(path)} up to ${commits.at(-1)?.slice(0, 7)}, ${isLoop ? 'tested and ' : ''}pushed one by one`
-  const other: [string, number] = [`husky + ${test}`, totalOf(theirs.pushes)]
-  const target = isLoop ? LOOP_TARGETS[basename(path)] : TARGETS[packageName(plain) || basename(path)]
-  const skipped = ours.pushes.filter(({ said, isStopped }) => !isStopped && said.includes('skipped')).length
-  const forOtherRules = stoppedIn(ours.pushes.filter(({ said }) => !said.startsWith('✗')))
-  const stopped = `${stoppedIn(ours.pushes)} stopped, ${forOtherRules} of them not by tests`
-  const counts = `${skipped} ran no suite; ${stopped}; by husky ${stoppedIn(theirs.pushes)}`
+
+  const name = packageName(plain) || basename(path)
+  const work = `${commits.length} commits of ${name} up to ${originals.at(-1)?.slice(0, 7)}`
+  const [peer, targets] = [`husky + ${test}`, TARGETS[name]]
+  const evidence = evidenceTime(guarded)
+  const share = evidence / (totalOf(ours).wall - evidence)
+  // The loop does all that a push alone would, so it is an upper bound for that.
+  const pushedAlone = options.isLoop ? 'that loop, against pushes alone' : `${work}, pushed one by one`
+  const theirLoop = [...husky.pushes, ...husky.repeats]
   return [
-    target ? within(work, totalOf(ours.pushes), other, target) : beside(work, totalOf(ours.pushes), other),
-    { work, measured: counts, target: 'none set' },
+    ...(options.isLoop ? [compared(`${work}, tested and pushed`, ours, [peer, theirLoop], targets?.loop)] : []),
+    compared(pushedAlone, ours, [peer, husky.pushes], targets?.pushes),
+    { work: 'those pushes', measured: outcomes(pushes, husky.pushes), target: 'none set' },
+    {
+      work: 'test changes and their evidence',
+      measured: `${seconds(evidence)}: adds ${(100 * share).toFixed(0)}% to the wait`,
+      target: targets?.evidence ? `at most ${100 * targets.evidence}%` : 'none set',
+      met: targets?.evidence ? share <= targets.evidence : undefined,
+    },
   ]
 }

@@ -49,7 +49,7 @@ const ROWS = new Map<string, Row>([
 ])
 
 const USAGE = `Usage: npm run bench -- [--runs N] [ROW...]
-       npm run bench -- --repo PATH [--loop] [--commits N] [--install COMMAND] [--test COMMAND] [ROW...]
+       npm run bench -- --repo PATH [--loop] [--commits N] [--sample N] [--install COMMAND] [--test COMMAND] [ROW...]
 Rows: ${[...ROWS.keys()].join(', ')}`
 
 const OPTIONS = {
@@ -57,6 +57,7 @@ const OPTIONS = {
   repo: { type: 'string' },
   loop: { type: 'boolean' },
   commits: { type: 'string', default: '50' },
+  sample: { type: 'string', default: '1' },
   install: { type: 'string' },
   test: { type: 'string' },
 } as const
@@ -64,17 +65,18 @@ const OPTIONS = {
 function readArguments(): { runs: number; rows: Map<string, Row> } {
   try {
     const { values, positionals } = parseArgs({ options: OPTIONS, allowPositionals: true })
-    const { runs, repo, commits, install, test } = values
+    const { runs, repo, commits, sample, install, test } = values
     const unknown = positionals.find((name) => !ROWS.has(name))
     if (unknown) throw new Error(`There is no row "${unknown}".`)
-    if (![runs, commits].every((number) => /^[1-9]\d*$/.test(number)))
-      throw new Error('--runs and --commits take a whole number above 0.')
+    if (![runs, commits, sample].every((number) => /^[1-9]\d*$/.test(number)))
+      throw new Error('--runs, --commits and --sample take a whole number above 0.')
     const isChosen = (name: string): boolean => positionals.includes(name) || (positionals.length === 0 && !repo)
     const rows = new Map([...ROWS].filter(([name]) => isChosen(name)))
     if (repo) {
       // npm starts a script in the package's folder.
       const path = resolve(process.env['INIT_CWD'] ?? '', repo)
-      rows.set(repo, () => history(path, Number(commits), { install, test }, values.loop))
+      const options = { commits: Number(commits), sample: Number(sample), isLoop: !!values.loop, install, test }
+      rows.set(repo, () => history(path, options))
     }
     return { runs: Number(runs), rows }
   } catch (error) {
