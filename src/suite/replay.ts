@@ -15,6 +15,7 @@ import { testedIn } from './memory.js'
 import { hasPassed } from './passes.js'
 import { notRun } from './replay/outcomes.js'
 import { withCheckout } from './run.js'
+import { sparing } from './selection/select.js'
 import type { Replayable } from './types.js'
 
 const MAX_DETAIL = 800
@@ -78,7 +79,10 @@ async function replayIn(
       suite.isFound ? packageSteps(files, suite.folder) : []
     return masked(
       context.secrets,
-      await replayOn({ checkout, steps: suite.steps, packages, known: known ?? [] }, changes),
+      await replayOn(
+        { checkout: sparing(subject, checkout), steps: suite.steps, packages, known: known ?? [] },
+        changes,
+      ),
     )
   })
   // What could not run at all may be mended without a new commit.

@@ -10,7 +10,7 @@ import {
   testFile,
   twoFiles,
 } from './support/hazards.js'
-import { check } from './support/suite.js'
+import { check, replays } from './support/suite.js'
 
 const NODE: Dialect = {
   command: 'node --test',
@@ -41,6 +41,26 @@ it('runs a new test file, and one that uses a changed file, and everything for w
   expect(after({ 'package.json': work.read('package.json').replace('shop', 'store') }).summary).toMatch(/^3 passed/)
   work.commit('Change', edit(4))
   expect(check(work, { env: { TAX: '1' } }).tests?.summary).toMatch(/^3 passed/)
+})
+
+it('replays an old helper only for the test files that use it, and remembers nothing of that run', () => {
+  const helper = (due: string) => ({
+    'test/support/due.cjs': `exports.check = (value) => require('assert').equal(value, '${due}')`,
+  })
+  const { work, after } = selectingProject(
+    { ...NODE, command: 'node --test *.test.js' },
+    {
+      ...twoFiles(NODE),
+      ...helper('one'),
+      'c.cjs': "module.exports = 'one'",
+      'b.test.js': testFile(NODE, 'b', "(fs.writeFileSync(temp + '/b', ''), 'good')"),
+      'c.test.js': testFile(NODE, 'c', "(require('./test/support/due.cjs').check(require('./c.cjs')), 'good')"),
+    },
+  )
+  expect(after({ ...helper('two'), 'c.cjs': "module.exports = 'two'" }).outcome).toBe('passed')
+  expect(replays(work)).toMatchObject([{ outcome: 'fails', test: 'c' }])
+  expect(work.must('sh', ['-c', 'ls "$TMPDIR"/shop-*/b']).split('\n')).toHaveLength(1)
+  expect(after(helper('one')).outcome).toBe('blocked')
 })
 
 it('does not trust a commit that was published without a run, nor one that failed', () => {

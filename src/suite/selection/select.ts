@@ -2,7 +2,7 @@
 
 import { statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { changedFilesOf } from '../../git/changes.js'
+import { changedFiles, changedFilesOf } from '../../git/changes.js'
 import { describeObjects } from '../../git/objects.js'
 import { SELECTION_FILE, type SelectionRequest, type Use } from '../../project/results/types.js'
 import type { Tally } from '../../project/runners/types.js'
@@ -10,7 +10,7 @@ import { conditionsOf } from '../conditions.js'
 import type { Subject } from '../job.js'
 import { memoryOf } from '../memory.js'
 import { LIFETIME_MS } from '../passes.js'
-import type { Selection } from '../types.js'
+import type { ReadySuite, Selection } from '../types.js'
 import { fromRoot, type Recording, recordingOf, usesIn } from './recording.js'
 import { isSelectable } from './selectable.js'
 import { stampOf, type State, stateOf, wasWritten } from './states.js'
@@ -21,7 +21,7 @@ const MAX_RECORDINGS = 3
 
 /** The recording that spares the most files. */
 function bestOf(
-  { job: { repo }, files }: Subject,
+  { job: { repo }, files, restored }: Subject,
   root: string,
   stored: readonly Recording[],
 ): { earlier?: Recording; leaveOut: string[] } {
@@ -34,12 +34,15 @@ function bestOf(
     repo,
     recordings.map(({ tree }) => [tree, files.tree] as const),
   )
+  const putBack = restored
+    ? changedFiles(repo, files.tree, restored.tree).filter(({ path }) => restored.paths.includes(path))
+    : []
   const states = new Map<string, State>()
   const stateNow = (path: string): State =>
     states.get(path) ?? (states.set(path, stateOf(root, path)).get(path) as State)
   const choices = recordings.map((earlier, at) => ({
     earlier,
-    leaveOut: unaffectedFiles(repo, earlier, changes[at] ?? [], stateNow),
+    leaveOut: unaffectedFiles(repo, earlier, [...(changes[at] ?? []), ...putBack], stateNow),
   }))
   const [best] = choices.toSorted((a, b) => b.leaveOut.length - a.leaveOut.length)
   return best?.leaveOut.length ? best : { leaveOut: [] }
@@ -69,6 +72,8 @@ export function selectionFor(subject: Subject, leavesOut: boolean): Selection {
   return async (step, root, folder) => {
     if (!isSelectable(step)) return undefined
     const memory = memoryOf<Recording[]>(store, 'recordings', await conditionsOf(subject), step.folder, step.does)
+    // A checkout with another tree's files in it says nothing of this tree.
+    const keep = (recordings: Recording[]): boolean => !subject.restored && memory.keep(recordings)
     const stored = (memory.recall() ?? []).filter(({ at }) => now() - at <= LIFETIME_MS)
     const { earlier, leaveOut } = bestOf(subject, root, leavesOut ? stored : [])
     const request: SelectionRequest = { root, leaveOut: leaveOut.map((file) => join(root, file)) }
@@ -90,13 +95,23 @@ export function selectionFor(subject: Subject, leavesOut: boolean): Selection {
       const isDecided = recording ?? (typeof run.end === 'string' || hasOwnFailure(run, root, uses))
       if (carried && (!isDecided || hasChangedUnder(root, carried, leftOut, since))) {
         // Or every later push would run twice.
-        if (run.end === 0) memory.keep([])
+        if (run.end === 0) keep([])
         return { needsWholeRun: true }
       }
-      if (recording) memory.keep([recording, ...stored.filter((old) => old.tree !== tree)].slice(0, MAX_RECORDINGS))
+      if (recording) keep([recording, ...stored.filter((old) => old.tree !== tree)].slice(0, MAX_RECORDINGS))
       const spared = leftOut.flatMap((file) => carried?.files[file]?.tests.map((test) => ({ ...test, file })) ?? [])
       const ran = new Set(run.tests?.map(({ file }) => file)).size
       return { testFiles: { ran, leftOut: leftOut.length }, tests: run.tests && [...run.tests, ...spared] }
     }
   }
+}
+
+/** In a replay, the whole suite leaves out the test files that use nothing of what was put back. */
+export function sparing(subject: Subject, checkout: ReadySuite): ReadySuite {
+  if (subject.job.ref.settings.testScope !== 'related') return checkout
+  const run: ReadySuite['run'] = async (steps) => {
+    const narrowed = steps === subject.suite.steps && (await checkout.run(steps, selectionFor(subject, true)))
+    return narrowed && !narrowed.needsWholeRun ? narrowed : checkout.run(steps)
+  }
+  return { ...checkout, run }
 }
