@@ -32,7 +32,8 @@ export function checksOnlyInCi(files: Snapshot, home: string, suites: readonly S
     for (const command of reader.line(code, folder === '.' ? '' : folder)) {
       const fresh = reader.reached([command]).filter((inner) => checkerOf(inner) && !known.has(idOf(inner)))
       const run = commandText(command)
-      if (fresh.length === 0 || command.isSyntax || DOES_MORE.test(run) || command.folder.includes('$')) continue
+      const doesMore = DOES_MORE.test(run) || fresh.some(({ words }) => words.includes('--fix'))
+      if (fresh.length === 0 || doesMore || command.isSyntax || command.folder.includes('$')) continue
       for (const inner of fresh) known.add(idOf(inner))
       const dir = posix.relative(`/${home}`, `/${reader.line(run, '')[0]?.folder ? folder : command.folder}`)
       const name = [dir, [...new Set(fresh.map(checkerOf))].join('+')].filter(Boolean).join(' ').replaceAll(' ', '-')

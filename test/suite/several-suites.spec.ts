@@ -286,8 +286,8 @@ it('shows only the suites that a held change touches', () => {
 })
 
 it('names the checks that only CI runs, as settings that work when they are pasted', () => {
-  const workflow = `on: [push]\njobs:\n  a:\n    steps:\n      - run: npm ci && npm test\n      - run: npm run lint\n      - run: uv run mypy app\n        working-directory: backend\n`
-  const scripts = { test: 'tsc && true', lint: 'tsc && eslint .' }
+  const workflow = `on: [push]\njobs:\n  a:\n    steps:\n      - run: npm ci && npm test\n      - run: npm run lint\n      - run: npm run tidy\n      - run: uv run mypy app\n        working-directory: backend\n`
+  const scripts = { test: 'tsc && true', lint: 'tsc && eslint .', tidy: 'oxlint --fix' }
   const { work } = project({
     'package.json': JSON.stringify({ scripts }),
     '.github/workflows/ci.yml': workflow,
