@@ -76,7 +76,11 @@ describe('new tests on the old code', () => {
   })
 
   function judged(added: string, others: Files = {}) {
-    const { box, work, env } = runnerProject('pytest -q tests', { ...code('100'), [TESTS]: OLD, ...others })
+    const { box, work, env } = runnerProject('pytest -q -k "not live" tests', {
+      ...code('100'),
+      [TESTS]: OLD,
+      ...others,
+    })
     work.commit('Fix', {
       ...code('90 if kind.isupper() else 100'),
       [TESTS]: `${OLD}    def test_new(self):\n        ${added}\n`,
@@ -96,6 +100,11 @@ describe('new tests on the old code', () => {
     expect(judged('assert cart.seen').said).toContain('does not fail without that change')
   })
 
+  it('a test that the command leaves out stays out', () => {
+    const live = "assert cart.due('plain') == 100\n    def test_new_live(self):\n        assert cart.due('SALE') == 90"
+    expect(judged(live).said).toContain('does not fail without that change')
+  })
+
   it('a file that inherits the test may be the one that needs the change', () => {
     const heir = {
       'tests/test_sale.py': "import test_cart\n\nclass TestSale(test_cart.TestCart):\n    kind = 'SALE'\n",
@@ -109,7 +118,7 @@ describe('new tests on the old code', () => {
     const old = {
       'cart/old_test.go': `package cart\n\nimport ("os"; "testing")\n\nfunc TestOld(t *testing.T) {\n\tif due == 100 { os.WriteFile(os.Getenv("HOME")+"/runs", []byte("old code"), 0o600) }\n}\n`,
     }
-    const { box, work, env } = runnerProject('go test ./...', { ...GO.code(100), ...old })
+    const { box, work, env } = runnerProject('', { ...GO.code(100), ...old, 'package.json': null })
     box.write({ 'home/runs': '' })
     work.commit('Fix', { ...GO.code(90), ...GO.test('due is 90') })
     expect(work.guard(['check'], { env }).output).toContain('1 new test fails without this change')

@@ -72,7 +72,10 @@ export const go: Runner = {
   narrow: {
     reads: /\.go$/,
     select: (folders) => folders,
-    byName: (names) => [`-run=^(${names.join('|')})$`],
+    selectTests: (tests) => [
+      `-run=^(${[...new Set(tests.map(({ name }) => name.replace(/\/.*/s, '')))].join('|')})$`,
+      ...new Set(tests.map(({ file }) => file)),
+    ],
     byFolder: true,
     switches: [/^--?(?:race|short|cover)$/],
     handsOn: '-args',

@@ -7,6 +7,7 @@ import { SWITCHES } from './common.js'
 import { RUNNERS } from './index.js'
 import { spelling } from './names.js'
 import type { Narrowing } from './runner.js'
+import type { NamedTest } from './types.js'
 
 function selects(selector: string, file: string): boolean {
   const path = selector.replace(/^\.\//, '').replace(/\/?\.\.\.$/, '')
@@ -38,11 +39,11 @@ function partsOf(words: readonly string[]): Parts | undefined {
   return { narrow, program: words.slice(0, call.argsAt), selectors: args.filter(isSelector), options }
 }
 
-/** The words that run only `files`, and of those only the tests with `names`, if any. Undefined where the command can't be told to. */
+/** The words that run only `files`, or only `tests` of them. Undefined where the command can't be told to. */
 export function narrowedWords(
   words: readonly string[],
   files: readonly string[],
-  names?: readonly string[],
+  tests?: readonly NamedTest[],
 ): string[] | undefined {
   const parts = partsOf(words)
   if (!parts) return undefined
@@ -50,9 +51,11 @@ export function narrowedWords(
   // Selectors that miss a file may name what it is compiled to.
   const isMissed = selectors.length > 0 && files.some((file) => !selectors.some((selector) => selects(selector, file)))
   if (isMissed) return undefined
-  const paths = new Set(files.map((file) => `./${narrow.byFolder ? posix.dirname(file) : file}`))
-  const filter = names ? narrow.byName?.(names) : []
-  return filter && [...program, ...options, ...filter, ...narrow.select([...paths])]
+  const placeOf = (file: string): string => `./${narrow.byFolder ? posix.dirname(file) : file}`
+  const selection = tests
+    ? narrow.selectTests?.(tests.map(({ file, name }) => ({ file: placeOf(file), name })))
+    : narrow.select([...new Set(files.map(placeOf))])
+  return selection && [...program, ...options, ...selection]
 }
 
 /** Whether output says that the runner runs none of the files that it was given. */

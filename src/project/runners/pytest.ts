@@ -88,7 +88,9 @@ export const pytest: Runner = {
   narrow: {
     reads: /\.py$/,
     select: (files) => files,
-    byName: (names) => ['-k', names.join(' or ')],
+    selectTests: (tests) => [
+      ...new Set(tests.map(({ file, name }) => `${file}::${name.replace(/\[.*/s, '').replaceAll(' > ', '::')}`)),
+    ],
     dropped: ['--snapshot-update', '--cov=*', '--cov-fail-under=*'],
   },
 }

@@ -2,7 +2,7 @@
 
 import type { Environment } from '../../core/context.js'
 import type { Lines } from './lines.js'
-import type { Tally } from './types.js'
+import type { NamedTest, Tally } from './types.js'
 
 /** A row of a table: a name, in which `*` stands for any letters, or a pattern for what a name can't say. */
 export type Name = string | RegExp
@@ -111,8 +111,8 @@ export interface Narrowing {
   reads: RegExp
   /** The arguments that select these files, each starting with `./`. */
   select(files: string[]): string[]
-  /** The arguments that select tests by the names of their functions. They may pick more. */
-  byName?(names: readonly string[]): string[]
+  /** The arguments that select just these tests, each with all its rows, in the place of `select`. */
+  selectTests?(tests: readonly NamedTest[]): string[]
   /** It is given a file's folder in its place. */
   byFolder?: boolean
   /** It takes the files as a filter, and names each one that it really runs. */

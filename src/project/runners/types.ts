@@ -18,6 +18,9 @@ export interface TestResult {
   outcome: 'passed' | 'failed' | 'skipped'
 }
 
+/** A test's file, and its name among the results. */
+export type NamedTest = Required<Pick<TestResult, 'file' | 'name'>>
+
 /** What a runner's report or output tells. A count is absent where it does not. */
 export interface Tally {
   passed?: number

@@ -3,7 +3,7 @@
 import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { GuardError } from '../../core/error.js'
-import type { Failure, TestResult } from '../../project/runners/types.js'
+import type { Failure, NamedTest, TestResult } from '../../project/runners/types.js'
 import type { Suite } from '../../project/suites/suite.js'
 import { packageSteps } from '../../project/test-command/plan.js'
 import type { PlannedCommand } from '../../project/test-command/types.js'
@@ -33,6 +33,8 @@ export interface Experiment {
   mayRunAll?: boolean
   /** The titles of the tests that are expected to fail. */
   titles?: string[]
+  /** Those of them that the suite has run. */
+  tests?: NamedTest[]
 }
 
 export type Observed = { failures: Failure[]; tests?: TestResult[] } | { notTried: string }
@@ -98,7 +100,10 @@ async function observeWith(
 
 /** The expected tests are tried alone first, where they can be named. Only if none fails do their whole files run. */
 async function observe(tip: Subject, experiment: Experiment, known: string[] | undefined): Promise<Observed> {
-  const named = narrowSteps(tip.suite.steps, experiment.files, experiment.titles ?? [])?.map(({ step }) => step)
+  const { tests = [] } = experiment
+  const named = narrowSteps(tip.suite.steps, [...new Set(tests.map(({ file }) => file))], tests)?.map(
+    ({ step }) => step,
+  )
   // A test may need those before it, so a failure that it has alone always gets its control.
   const first = named && (await observeWith(named, tip, { control: {}, ...experiment }, known))
   if (first && 'failures' in first && first.failures.length > 0) return first

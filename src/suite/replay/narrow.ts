@@ -3,12 +3,13 @@
 import { posix } from 'node:path'
 import { readableCall } from '../../project/runners/call.js'
 import { narrowedWords } from '../../project/runners/narrowing.js'
+import type { NamedTest } from '../../project/runners/types.js'
 import { commandText, type SimpleCommand, simpleCommands } from '../../project/test-command/simple-commands.js'
 import type { PlannedCommand } from '../../project/test-command/types.js'
 
 const CHECKER = /^(?:eslint|prettier|standard|xo|biome|oxlint|oxfmt|stylelint|tsd|ruff|flake8|mypy)$/
 
-/** More files or names than this may not fit on a command line. */
+/** More files or tests than this may not fit on a command line. */
 const MAX_NAMED = 100
 
 export interface Narrowed {
@@ -26,16 +27,18 @@ function isPlain({ words, opening, isSyntax, folder, followedBy }: SimpleCommand
 function narrowStep(
   { folder, does }: PlannedCommand,
   files: readonly string[],
-  names?: readonly string[],
+  tests?: readonly NamedTest[],
 ): Narrowed | undefined {
-  const inner = files.map((file) => posix.relative(`/${folder}`, `/${file}`))
+  const within = (file: string): string => posix.relative(`/${folder}`, `/${file}`)
+  const inner = files.map(within)
+  const own = tests?.flatMap(({ file, name }) => (files.includes(file) ? { file: within(file), name } : []))
   const parts = simpleCommands(does)
   const narrowings = parts.map(({ words }) => readableCall(words)?.runner.narrow)
   const fitting = narrowings.flatMap((found, at) => (inner.every((file) => found?.reads.test(file)) ? [at] : []))
   const [at] = fitting
   if (at === undefined || fitting.length > 1 || !parts.every(isPlain)) return undefined
   const run = parts[at] as SimpleCommand
-  const words = narrowedWords(run.words, inner, names)
+  const words = narrowedWords(run.words, inner, own)
   if (!words || run.redirects.length > 0) return undefined
   // What comes before the runner may build what the tests need. A linter's view of the old files does not matter.
   const before = parts
@@ -47,15 +50,13 @@ function narrowStep(
   return { step: { folder, line, does: line }, listsFiles: narrowings[at]?.listsFiles ?? false }
 }
 
-/** Narrows each step to the files in its folder, and to the tests with `names`, if any. Undefined when that can't be done for every file. */
+/** Narrows each step to the files in its folder, or to `tests` of them. Undefined when that can't be done for every file. */
 export function narrowSteps(
   steps: readonly PlannedCommand[],
   files: readonly string[],
-  names?: readonly string[],
+  tests?: readonly NamedTest[],
 ): Narrowed[] | undefined {
-  if (names && (names.length === 0 || names.length > MAX_NAMED || !names.every((name) => /^\w+$/.test(name))))
-    return undefined
-  if (files.length === 0 || files.length > MAX_NAMED) return undefined
+  if (files.length === 0 || (tests ?? files).length > MAX_NAMED) return undefined
   const deepestFirst = steps.toSorted((a, b) => b.folder.length - a.folder.length)
   const owners = files.map((file) => deepestFirst.find(({ folder }) => !folder || file.startsWith(`${folder}/`)))
   const narrowed = [...new Set(owners)].map(
@@ -64,7 +65,7 @@ export function narrowSteps(
       narrowStep(
         owner,
         files.filter((_, at) => owners[at] === owner),
-        names,
+        tests,
       ),
   )
   return narrowed.every((found) => found !== undefined) ? narrowed : undefined

@@ -6,7 +6,7 @@ import { describeObjects } from '../../../git/objects.js'
 import { signsOf } from '../../../project/languages/all-signs.js'
 import { languageOf } from '../../../project/languages/index.js'
 import { treeOf } from '../../../project/languages/tree-of.js'
-import type { Failure, TestResult } from '../../../project/runners/types.js'
+import type { Failure, NamedTest, TestResult } from '../../../project/runners/types.js'
 import type { Suite } from '../../../project/suites/suite.js'
 import { print } from '../../../project/syntax/node.js'
 import { tipOf } from '../../../suite/job.js'
@@ -102,6 +102,13 @@ function verdictOn(
   return isTypedAsRefactoring(trial) ? { notes: [facts.message] } : { holds: [finding] }
 }
 
+function namedAmong(results: readonly TestResult[], tests: readonly NewTest[]): NamedTest[] {
+  return tests.flatMap(({ file, title }) => {
+    const own = resultsOf(results, file, title).map(({ name }) => name.replace(/\[.*\]$|\/.*/, ''))
+    return [...new Set(own)].flatMap((name) => (ownTitleOf(name) === title ? { file, name } : []))
+  })
+}
+
 interface OnOldCode {
   failures: Failure[]
   results: TestResult[]
@@ -119,7 +126,17 @@ async function runOnOldCode({ job, suites, read }: Trial, files: readonly string
   for (const suite of suites) {
     const own = [...new Set(files)].filter((file) => isTest(file) && suiteOfFile(suites, file) === suite)
     if (own.length === 0) continue
-    const observed = await runExperiment(job, suite, { what: 'new tests on the old code', files: own, variant, titles })
+    const tests = namedAmong(
+      testListOf(tipOf(job, suite)).recall()?.tests ?? [],
+      read.newTests.filter(({ file }) => own.includes(file)),
+    )
+    const observed = await runExperiment(job, suite, {
+      what: 'new tests on the old code',
+      files: own,
+      variant,
+      titles,
+      tests,
+    })
     if ('notTried' in observed) all.notTried = observed.notTried
     else {
       all.failures.push(...observed.failures)
