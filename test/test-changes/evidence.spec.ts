@@ -35,7 +35,8 @@ test('a fix whose test needs it lands, says so, and is not tried twice', () => {
 
 test('a new test that imports what is new fails without it', () => {
   const { work, lands, said } = shop()
-  const uses = file("import { half } from '../half.mjs'\nit('halves', () => {\n  assert.strictEqual(half(4), 2)\n})")
+  const body = "if (process.platform === 'aix') return\n  assert.ok(typeof half === 'function' && half(4) === 2)"
+  const uses = file(`import { half } from '../half.mjs'\nit('halves', () => {\n  ${body}\n})`)
   work.commit('Halve', { 'half.mjs': 'export const half = (n) => n / 2\n', 'test/new.mjs': uses })
   expect(lands()).toBe(true)
   expect(said()).toContain('1 new test fails without this change')

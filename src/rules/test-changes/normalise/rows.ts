@@ -97,6 +97,8 @@ function unrolled(loop: Node, countsFromIndex: boolean): Node[] | undefined {
   const rows = rowsOfLoop(items, known)
   if (!pattern || !body || more || loop.text || jumps(body) || !checksSomething(body)) return undefined
   if (rows.length === 0 || rows.length > MAX_ROWS || !isPlainRow(rows)) return undefined
+  // Loops inside loops would multiply.
+  if (contains(body, ({ type }) => type === CASE) && rows.length * body.kids.length > MAX_ROWS) return undefined
   if (countsFromIndex && pattern.type === 'name') return undefined
   const filled = rows.map((row): [Values, Node] => [new Map(known), row])
   if (!filled.every(([values, row]) => fill(pattern, row, values))) return undefined

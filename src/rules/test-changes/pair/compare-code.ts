@@ -71,9 +71,8 @@ class CodeComparison {
       'before',
     )
     const retitled = findRetitled(losses, unpaired)
-    const added = unpaired.filter((test) => ![...retitled.values()].includes(test))
     for (const [at, loss] of losses.entries()) {
-      let changes = testEdits(this.files, loss.old, loss.now, loss.differences, added)
+      let changes = testEdits(this.files, loss.old, loss.now, loss.differences)
       const deletion = changes[0]?.kind === 'test deleted' ? changes[0] : undefined
       const successor = retitled.get(loss.old)
       if (deletion && successor) changes = [retitledEdit(this.files, deletion, loss.old, successor)]

@@ -5,20 +5,18 @@ import type { Test } from '../read/outline.js'
 import type { ParsedFiles } from '../read/parsed-files.js'
 import type { TestChange } from '../types.js'
 import type { Difference } from './difference.js'
-import { differences, MAX_TRIES } from './match.js'
+import { differences } from './match.js'
 
 /** A helper's change is described once, however many tests use the helper. */
 const described = new WeakMap<Difference, TestChange>()
 
 /** It keeps only where the tests are, since the trees of a large push would not fit in memory. */
-function askingLater(files: ParsedFiles, old: Test, now: Test, added: readonly Test[] = []): TestChange['checksLess'] {
+function askingLater(files: ParsedFiles, old: Test, now: Test): TestChange['checksLess'] {
   const [from, to] = [old.file.path, now.file.path]
-  const was = old.file.tests.indexOf(old)
-  const places = [now, ...added.slice(0, MAX_TRIES)].map((test) => now.file.tests.indexOf(test))
+  const [was, is] = [old.file.tests.indexOf(old), now.file.tests.indexOf(now)]
   return async () => {
     const { testChecksLess } = await import('../checks/weakening/index.js')
-    const [is, ...others] = places.map((index) => files.testAt('after', to, index))
-    return testChecksLess(files, files.testAt('before', from, was), is as Test, others)
+    return testChecksLess(files, files.testAt('before', from, was), files.testAt('after', to, is))
   }
 }
 
@@ -27,9 +25,8 @@ export function testEdits(
   old: Test,
   now: Test | undefined,
   found: readonly Difference[],
-  added?: readonly Test[],
 ): TestChange[] {
-  const checksLess = now && askingLater(files, old, now, added)
+  const checksLess = now && askingLater(files, old, now)
   return found.map((difference) => {
     const change = described.get(difference) ?? describe(difference, old, now)
     described.set(difference, change)

@@ -13,7 +13,7 @@ import {
   marksOn,
   type Node,
 } from '../../../../project/syntax/node.js'
-import { branchOf, lastName, operationOf, valueOf } from '../../../../project/syntax/questions.js'
+import { branchOf, isWithin, lastName, operationOf, valueOf } from '../../../../project/syntax/questions.js'
 import { checksIn, isLog } from '../../read/effects.js'
 import { reachOf, setUpOf, stepOf, type TestFile } from './reach.js'
 import { alwaysFails, isAlways, subjectsOf, whyAlwaysTrue } from './sure-checks.js'
@@ -39,7 +39,7 @@ const ABOUT_GLOBALS = /proto|pollut|global|polyfill|shim|install|extend(?!s \w+ 
 const LOADS_FOR_EFFECT = /^(?:import |require\()['"]\./m
 /** An assertion that nearly any result passes: there is one, it has a type, or it is not empty. */
 const ASKS_LITTLE = anyOf([
-  /toBeDefined|not\.to(?:Throw\(\)|BeNull|BeUndefined)|doesNotThrow|is not None|NotN(?:il|one|ull)|(?<!err) == (?:nil|"") \{/,
+  /toBeDefined|not\.to(?:Throw\(\)|BeNull|BeUndefined)|doesNotThrow|is not None|NotN(?:il|one|ull)|(?<!err|\)) == (?:nil|"") \{/,
   /toBe(?:Instance|Type)Of|\btypeof\b|IsInstance|\b(?:isinstance|callable|hasattr|isArray)\([^=]*$/,
   /NotEmpty|(?:length|len\(.*\)) (?:>=? 0|>= 1\b|== 0 \{)|length\)\.toBeGreaterThan\(0/,
 ])
@@ -63,30 +63,32 @@ function isInLoopOverResult(check: Node): boolean {
   return value?.type === 'call' && !contains(value, (part) => part.table || LISTS_CASES.test(lastName(part)))
 }
 
-function isShallow(check: Node, test: Node, text: string): boolean {
+function isShallow(check: Node, test: Node, file: TestFile): boolean {
   const steps = blockOf(test)?.kids ?? []
   const step = stepOf(check)
-  const leaves = (one: Node): boolean =>
-    !!branchOf(one) && checksIn(one).length === 0 && contains(one, ({ type }) => type === 'exit')
+  const isResult = ({ binding }: Node): boolean => !!binding?.declared.some((name) => isWithin(name, test))
+  const leaves = (one: Node): boolean => {
+    const { condition } = branchOf(one) ?? {}
+    const exits = checksIn(one).length === 0 && contains(one, ({ type }) => type === 'exit')
+    return exits && !!condition && contains(condition, isResult)
+  }
   const isOptional =
     (step !== check && branchOf(step)?.sides.length === 1) || steps.slice(0, steps.indexOf(step)).some(leaves)
-  return (
-    isOptional || isInLoopOverResult(check) || ASKS_LITTLE.test(text.slice(check.start, check.end).split('\n')[0] ?? '')
-  )
+  const demands = file.after
+    .slice(check.start, check.end)
+    .replace(/\n.*/s, '')
+    .split(/ (?:and|&&) /)
+  return isOptional || isInLoopOverResult(check) || demands.every((demand) => ASKS_LITTLE.test(demand))
 }
 
-/** Whether a test ends by comparing its result, and then only prints that it is wrong. */
+/** Whether a test ends by comparing a result that nothing checks, and then only prints that it is wrong. */
 function onlyLogsMismatch(test: Node): boolean {
   const last = blockOf(test)?.kids.at(-1)
   const { condition, sides = [] } = (last && branchOf(last)) ?? {}
+  const { sign = '', right } = (condition && operationOf(condition)) ?? {}
   const steps = sides.flatMap(({ kids }) => kids)
-  return (
-    !!condition &&
-    /^!==?$/.test(operationOf(condition)?.sign ?? '') &&
-    !isNull(condition.kids.at(-1)) &&
-    steps.length > 0 &&
-    steps.every(isLog)
-  )
+  const checksMore = checksIn(test).some((check) => !contains(check, ({ text }) => text === 'err'))
+  return /^!==?$/.test(sign) && !isNull(right) && steps.length > 0 && steps.every(isLog) && !checksMore
 }
 
 export function judgeTest(test: Node, file: TestFile): Verdict {
@@ -130,7 +132,5 @@ export function judgeTest(test: Node, file: TestFile): Verdict {
       (isCutOff(check) ? "nothing that it asserts comes from the project's code" : undefined),
   )
   if (reasons.every(Boolean)) return { hold: reasons[0] }
-  return checks.every((check, at) => reasons[at] ?? isShallow(check, test, file.after))
-    ? { note: 'shallow' }
-    : undefined
+  return checks.every((check, at) => reasons[at] ?? isShallow(check, test, file)) ? { note: 'shallow' } : undefined
 }

@@ -55,7 +55,9 @@ export function stubsIn(test: Node): Stub[] {
 export function stubOf(node: Node, stubs: readonly Stub[]): Stub | undefined {
   const made = node.type === 'member' ? valueOf(node.kids[0] as Node) : undefined
   const names = [pathOf(node), ...(made ? [`${pathOf(made)}.${lastName(node)}`] : [])].map(tail)
-  return stubs.find(({ name, node: { start } }) => names.includes(name) && start <= node.start)
+  const lasts = ({ start, parent }: Node): boolean =>
+    start <= node.start && (parent?.type !== 'with' || node.end <= parent.end)
+  return stubs.find((stub) => names.includes(stub.name) && lasts(stub.node))
 }
 
 /** The modules that a file mocks whole. */

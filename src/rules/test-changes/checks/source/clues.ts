@@ -3,6 +3,7 @@
 import type { Node } from '../../../../project/syntax/node.js'
 import { branchOf, ownerOf } from '../../../../project/syntax/questions.js'
 import { isAdded } from '../../read/edits.js'
+import { wordsOf } from '../../read/nearby.js'
 import { type Example, textOf } from './examples.js'
 import { type Candidate, isTelling, losesCode, textsMatchedBy } from './fresh-values.js'
 import type { SpecialCase } from './special-cases.js'
@@ -11,16 +12,12 @@ import type { SpecialCase } from './special-cases.js'
 const RARE_PART = /.{4}|(?=.*\d)(?=.*\D).{3}/
 /** A bound is fitted to an input that is within this factor of it. */
 const NEAR = 2
-/** A number with its unit, such as `7d`. */
-const AMOUNT = /^\d+[a-z]+$/i
 const TAKES_NEXT = /\+\+\]|\b(?:shift|pop|popleft|pop_front|next|fetch_add)\(/
 /** A rule may well have to know a word, a sign or a round number. */
 const WORD = /^[-.]*[A-Za-z_-]+$/
 const ODD = /^(?!\d\d?$|\d0+$).*(?:\d|\w,? \w)/
-/** And no rule knows a phrase, a long number that is not round, or several numbers in one text. */
-const ARBITRARY = /^(?!1024|2048|4096|8192|6553)\d{3,}[1-9]$|^\d+\.\d\d|\w,? \w|\d[^\d.]+\d/
-/** A phrase, or an amount that is no status of HTTP. */
-const SAMPLE = /\w\W* \W*\w|^(?![2-5][0-2]\d$)\W?\d|\d[^\d.]+\d/
+/** An amount with its unit, or several numbers in one text, but no address. */
+const SAMPLE = /^\d+[a-z]+$|^(?!(?:\d+\.){3}\d+$).*\d[^\d.]+\d/i
 
 export interface Clue {
   /** The literals that come from the tests, which running alters. */
@@ -52,7 +49,7 @@ function givesAnswer(one: SpecialCase, examples: Example[], { isFresh }: Candida
   for (const example of wanted.length > 0 ? expecting : []) {
     const named = keys.filter((key) => isAmong(key, example.values) && !wanted.includes(textOf(key)))
     const inputs = named.map(textOf)
-    const isSample = inputs.some((input) => AMOUNT.test(input)) && wanted.some(isTelling)
+    const isSample = inputs.some((input) => SAMPLE.test(input)) && wanted.some(isTelling)
     const isNoChance = callsIt(one, example) ? inputs.some(isTelling) : isSample || (isRare(inputs) && isRare(wanted))
     if ((isNoChance || inputs.length > 1) && named.length * 2 >= keys.length && [...inputs, ...wanted].some(isFresh))
       return clue(named, [example], true)
@@ -113,11 +110,17 @@ export function clueFromNewTests(one: SpecialCase, examples: Example[], candidat
   const own = examples.filter(({ inputs }) => keys.some((key) => isAmong(key, inputs)))
   if (table && !isAdded(candidate.edit, { start: table.start, end: table.start + 1 })) return undefined
   const whole = givesAnswer(one, own, candidate)
-  const stemOf = (node: Node): string => textOf(node).slice(0, 3).toLowerCase()
-  // An answer that is made of the input is one that the code should work out.
-  const isSample = (key: Node): boolean =>
-    SAMPLE.test(textOf(key)) || (!table && answers.some((answer) => stemOf(answer) === stemOf(key)))
-  if (whole?.isPlain && (whole.literals.length > 1 || keys.some(isSample))) return whole
-  const tests = own.filter((example) => callsIt(one, example))
-  return keys.every((key) => ARBITRARY.test(textOf(key))) ? clue(keys, tests, true) : undefined
+  // An answer that is made of a phrase, or a number for a number, is one that the code should work out.
+  const isWorkedOut = (key: string, answer: string): boolean =>
+    key.includes(' ') ? wordsOf(key).includes(wordsOf(answer)[0] ?? '') : /^\W?\d/.test(key) && /^\W?\d/.test(answer)
+  const isSample = (key: string): boolean =>
+    SAMPLE.test(key) || answers.some((answer) => isWorkedOut(key, textOf(answer)))
+  if (whole?.isPlain && (whole.literals.length > 1 || keys.map(textOf).some(isSample))) return whole
+  return keys.every((key) => SAMPLE.test(textOf(key)))
+    ? clue(
+        keys,
+        own.filter((example) => callsIt(one, example)),
+        true,
+      )
+    : undefined
 }

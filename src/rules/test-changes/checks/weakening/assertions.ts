@@ -31,6 +31,7 @@ import { type DefinitionOf, type Trace, traceOf } from './traces.js'
 const MAX_HOPS = 3
 /** A text that is put together from plain values is as plain as they are. */
 const TEXT_MAKERS = /^(?:fmt\.Sprintf|String\.format|format!)$/
+const DROPS_ROWS = /^(?:pop|popitem|shift|splice|remove|clear|delete)$/
 const NAMED_AS_CHECK = /^_*(?:assert|check|verify|expect|ensure|should|must|plan$)/i
 
 export interface Assertion {
@@ -69,7 +70,7 @@ function withValues(node: Node, given: Arguments, definitionOf: DefinitionOf, ho
   if (node.kids.length > 0) {
     const kids = node.kids.map((child) => withValues(child, given, definitionOf, hops))
     const pieces = TEXT_MAKERS.test(calleeOf(node)) ? kids.slice(1) : node.type === 'template' ? kids : []
-    if (pieces.length > 0 && pieces.every(isData)) return leaf('str', node, pieces.map(({ text }) => text).join('\0'))
+    if (pieces.length > 0 && pieces.every(isData)) return leaf('str', node, pieces.map(({ text }) => text).join(''))
     const fields = node.type === 'member' ? pairsOf(kids[0]) : []
     return fields.find(([key]) => key.text === kids[1]?.text)?.[1] ?? withKids(node, kids)
   }
@@ -110,7 +111,9 @@ function conditionsOn(node: Node, parent: Node): string[] {
   if (parent.type === 'loop') {
     // A filter, a slice or a bound may leave fewer rounds.
     const steps = collect(parent.kids[1] ?? parent, (one) => one.type === 'call' || isLiteral(one))
-    return listOf(parent.kids[1]) ? [] : [`for ${steps.map(({ type, text }) => type + text).join()}`]
+    const drops =
+      parent.kids[1]?.binding?.mentions.map((use) => lastName(use.parent)).filter((name) => DROPS_ROWS.test(name)) ?? []
+    return listOf(parent.kids[1]) ? drops : [`for ${steps.map(({ type, text }) => type + text).join()}`]
   }
   if (node.type === 'function' && hasType(parent, 'define', 'declare')) return ['never called']
   if (handlersOf(parent).length > 0) return ['caught']

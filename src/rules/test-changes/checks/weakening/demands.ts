@@ -3,12 +3,14 @@
 import { type Claim, EQUALITIES, isLiteral } from '../../../../project/languages/claims.js'
 import type { Idioms } from '../../../../project/languages/idioms.js'
 import { collect, contains, hasType, type Node, pathOf, print } from '../../../../project/syntax/node.js'
-import { branchOf, lastName, literalsUnder } from '../../../../project/syntax/questions.js'
+import { branchOf, lastName } from '../../../../project/syntax/questions.js'
 import { implies } from '../../normalise/implication.js'
 import { respelled } from '../../normalise/spellings.js'
 import { isWritten } from '../../normalise/trees.js'
 import { type Assertion, type Checking, isData, spelling } from './assertions.js'
 import { isSameTrace, MATCHES_MORE, namesIn, stepsIn, type Trace, UNKNOWN } from './traces.js'
+
+const PLAIN_TYPE = /^(?:str|bytes|list|dict|tuple)$/
 
 export interface Judging {
   idioms: Idioms
@@ -48,18 +50,21 @@ function keepsValue(old: Node, now: Node): boolean {
 
 const isSelfCompared = ({ subject, value }: Claim): boolean => !!value && print(subject) === print(value)
 
+/** Whether a plain type gives way to an exact value, or a spy's exact arguments only gain more. */
+function isSpelledOut({ relation, value: was }: Claim, { relation: next, subject, value: is }: Claim): boolean {
+  if (!was || !is) return false
+  if (relation === 'instance') return next === 'equal' && PLAIN_TYPE.test(pathOf(was)) && isData(is) && !isData(subject)
+  const areExact = [was, is].every(({ kids }) => kids.slice(1).every(isData))
+  return relation === 'calledWith' && next === relation && areExact && isAmong(literalsOf(was), literalsOf(is))
+}
+
 function keepsClaim(old: Claim, now: Claim, { mayTradeExample }: Judging): boolean {
   const isEquality = ({ relation }: Claim): boolean =>
     relation !== 'hasFields' && EQUALITIES.some((one) => one === relation)
-  const isExample = (claim: Claim): boolean =>
-    claim.relation === 'calledWith'
-      ? !!claim.value?.kids.slice(1).every(isData)
-      : isEquality(claim) && isData(claim.value) && !isData(claim.subject)
+  const isExample = (claim: Claim): boolean => isEquality(claim) && isData(claim.value) && !isData(claim.subject)
   const isAlike = old.relation === now.relation && shapeOf(old.subject) === shapeOf(now.subject)
   if (mayTradeExample && isAlike && isExample(old) && isExample(now)) return keepsSubject(old.subject, now.subject)
-  // An exact value says more than its type does.
-  if (old.relation === 'instance' && isEquality(now))
-    return keepsSubject(old.subject, now.subject) && !isSelfCompared(now) && matchersIn(now.value ?? now.subject) === 0
+  if (isSpelledOut(old, now)) return true
   // Here the subject is a question, and holds what is expected.
   if (old.relation === 'truthy' || old.relation === 'falsy') {
     const isSameQuestion = old.subject.type !== 'call' || lastName(old.subject) === lastName(now.subject)
@@ -148,11 +153,9 @@ function checksTheSame(old: Demand, now: Demand): boolean {
   const [was, is] = [old.claim, now.claim]
   if (!was || !is) return isSameTrace(wholeTraceOf(old), wholeTraceOf(now))
   if (!isData(was.subject) && !keepsTrace(was, old.traceOf(was.subject), now.traceOf(is.subject))) return false
-  if (!was.value || !is.value || (isData(was.value) && isData(is.value))) return true
+  if (!was.value || !is.value || (isData(was.value) && isData(is.value)) || isSpelledOut(was, is)) return true
   const [before, after] = [old.traceOf(was.value), now.traceOf(is.value)]
-  if (was.relation === 'instance' && after !== UNKNOWN && isSameTrace(now.traceOf(is.subject), after)) return false
-  if (!EQUALITIES.some((one) => one === (was.relation === 'instance' ? is : was).relation))
-    return isSameTrace(before, after)
+  if (!EQUALITIES.some((one) => one === was.relation)) return isSameTrace(before, after)
   // Two exact values that both pass are equal, so only a matcher can make one of them say less.
   const matchersOf = (value: Trace): Trace[] =>
     stepsIn(value).filter(({ step }) => MATCHES_MORE.test(step.replace('()', '')))
@@ -177,7 +180,7 @@ function withoutPartners<Item>(
   })
 }
 
-export function isWeaker(old: Checking, now: Checking, judging: Judging, inNewTests: () => Assertion[]): boolean {
+export function isWeaker(old: Checking, now: Checking, judging: Judging): boolean {
   // A row may have become an assertion of its own.
   const gained = Math.max(0, now.assertions.length - old.assertions.length)
   if (now.rows + gained < old.rows || now.callingRows + gained < old.callingRows) return true
@@ -203,9 +206,5 @@ export function isWeaker(old: Checking, now: Checking, judging: Judging, inNewTe
   const unmet = withoutPartners(demandsOf(edited, judging, false), offers, (offer, demand) =>
     meets(offer, demand, judging),
   )
-  // A test that is split hands an assertion on, with its very values, to a new one.
-  const valuesIn = ({ node }: Demand): string[] => literalsUnder(node).map(spelling)
-  const isHandedOn = (offer: Demand, demand: Demand): boolean =>
-    meets(offer, demand, { ...judging, mayTradeExample: false }) && isAmong(valuesIn(demand), valuesIn(offer))
-  return unmet.length > 0 && withoutPartners(unmet, demandsOf(inNewTests(), judging, false), isHandedOn).length > 0
+  return unmet.length > 0
 }

@@ -6,11 +6,11 @@ import { originOf } from '../../../../project/syntax/bindings.js'
 import { hasType, type Node } from '../../../../project/syntax/node.js'
 import { definitionsOf, namesReaching } from '../../pair/definitions.js'
 import type { Place } from '../../pair/difference.js'
-import { chainOf, marksOf, type Test } from '../../read/outline.js'
+import { chainOf, type Test } from '../../read/outline.js'
 import type { ParsedFiles } from '../../read/parsed-files.js'
 import type { Side } from '../../types.js'
 import { judgeTest } from '../new-tests/judge.js'
-import { type Assertion, type Checking, checkingOf } from './assertions.js'
+import { type Checking, checkingOf } from './assertions.js'
 import { isWeaker } from './demands.js'
 
 function definitionAt(name: Node | undefined): Node | undefined {
@@ -34,36 +34,19 @@ function placeOf({ file, node, scope }: Test): Place {
   return { file, nodes: node ? [...around, node] : around }
 }
 
-async function checksLess(
-  files: ParsedFiles,
-  old: Place,
-  now: Place,
-  mayTradeExample = true,
-  added: Test[] = [],
-): Promise<boolean> {
+async function checksLess(files: ParsedFiles, old: Place, now: Place, mayTradeExample = true): Promise<boolean> {
   const { idioms } = await old.file.language.loadIdioms()
-  const inNewTests = (): Assertion[] => added.flatMap((test) => checkingIn(files, 'after', placeOf(test)).assertions)
-  return isWeaker(
-    checkingIn(files, 'before', old),
-    checkingIn(files, 'after', now),
-    { idioms, mayTradeExample },
-    inNewTests,
-  )
+  return isWeaker(checkingIn(files, 'before', old), checkingIn(files, 'after', now), { idioms, mayTradeExample })
 }
 
 function isHollow({ node, file }: Test): boolean {
   return !!node && !!judgeTest(node, { signs: signsOf(file.path) as Signs, after: file.text })?.hold
 }
 
-/** `added` are the new tests of the same file. */
-export async function testChecksLess(files: ParsedFiles, old: Test, now: Test, added: Test[]): Promise<boolean> {
+export async function testChecksLess(files: ParsedFiles, old: Test, now: Test): Promise<boolean> {
   // With another example as well as another title, it is another test.
   const mayTradeExample = old.node?.label === now.node?.label
-  const unmarked = added.filter((test) => marksOf(test).every((mark) => marksOf(now).includes(mark)))
-  return (
-    (await checksLess(files, placeOf(old), placeOf(now), mayTradeExample, unmarked)) ||
-    (isHollow(now) && !isHollow(old))
-  )
+  return (await checksLess(files, placeOf(old), placeOf(now), mayTradeExample)) || (isHollow(now) && !isHollow(old))
 }
 
 /** The tests and helpers of unchanged files may check less too, through what they take from a changed one. */
