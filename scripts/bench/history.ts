@@ -25,11 +25,20 @@ const COMMANDS: Readonly<Record<string, Commands>> = {
   'go.mod': { install: 'go mod download', test: 'go test ./...' },
 }
 const DEPENDENCY_FILES = [...Object.keys(COMMANDS), 'package-lock.json', 'pyproject.toml', 'Cargo.lock']
+
 /** The most of husky's time that pushes and the loop may take, and the most that evidence may add. */
-const TARGETS: Readonly<Record<string, { pushes: number; loop?: number; evidence?: number }>> = {
-  express: { pushes: 0.65 },
-  hono: { pushes: 0.4, loop: 0.25 },
-  click: { pushes: 1.15, loop: 0.6, evidence: 0.15 },
+interface Targets {
+  /** The wall time of a runner with workers says more about the machine's cores than about the work. */
+  clock: keyof Cost
+  pushes?: number
+  loop?: number
+  evidence?: number
+}
+
+const TARGETS: Readonly<Record<string, Targets>> = {
+  express: { clock: 'wall', pushes: 0.65 },
+  hono: { clock: 'cpu', pushes: 0.4, loop: 0.25 },
+  click: { clock: 'wall', pushes: 1.15, loop: 0.6, evidence: 0.15 },
 }
 /** Husky's loop runs the tests twice. The second run finds nothing changed, so a sample of those stands for all. */
 const REPEAT_EVERY = 5
@@ -107,13 +116,23 @@ function evidenceTime({ work }: Project): number {
   return results.reduce((sum, result) => sum + (result.ms ?? 0), 0)
 }
 
-function compared(work: string, ours: Cost[], [peer, theirs]: [string, Cost[]], target?: number): Result {
+function compared(
+  work: string,
+  ours: Cost[],
+  [peer, theirs]: [string, Cost[]],
+  [judged, target]: [keyof Cost, number?],
+): Result {
   const [own, other] = [totalOf(ours), totalOf(theirs)]
   const ratio = (clock: keyof Cost): string =>
     `${seconds(own[clock])} against ${seconds(other[clock])}: ${(own[clock] / other[clock]).toFixed(2)}×`
   const measured = `CPU time ${ratio('cpu')} ${peer}; wall time ${ratio('wall')}`
   if (!target) return { work, measured, target: 'none set' }
-  return { work, measured, target: `at most ${target}× in CPU time`, met: own.cpu / other.cpu <= target }
+  return {
+    work,
+    measured,
+    target: `at most ${target}× in ${judged === 'cpu' ? 'CPU' : 'wall'} time`,
+    met: own[judged] / other[judged] <= target,
+  }
 }
 
 function outcomes(pushes: readonly Ran[], theirs: readonly Ran[]): string {
@@ -172,21 +191,24 @@ export function history(path: string, options: HistoryOptions): Result[] {
 
   const name = packageName(plain) || basename(path)
   const work = `${commits.length} commits of ${name} up to ${originals.at(-1)?.slice(0, 7)}`
-  const [peer, targets] = [`husky + ${test}`, TARGETS[name]]
+  const peer = `husky + ${test}`
+  const targets: Targets = TARGETS[name] ?? { clock: 'wall' }
   const evidence = evidenceTime(guarded)
   const share = evidence / (totalOf(ours).wall - evidence)
   // The loop does all that a push alone would, so it is an upper bound for that.
   const pushedAlone = options.isLoop ? 'that loop, against pushes alone' : `${work}, pushed one by one`
   const theirLoop = [...husky.pushes, ...husky.repeats]
   return [
-    ...(options.isLoop ? [compared(`${work}, tested and pushed`, ours, [peer, theirLoop], targets?.loop)] : []),
-    compared(pushedAlone, ours, [peer, husky.pushes], targets?.pushes),
+    ...(options.isLoop
+      ? [compared(`${work}, tested and pushed`, ours, [peer, theirLoop], [targets.clock, targets.loop])]
+      : []),
+    compared(pushedAlone, ours, [peer, husky.pushes], [targets.clock, targets.pushes]),
     { work: 'those pushes', measured: outcomes(pushes, husky.pushes), target: 'none set' },
     {
       work: 'test changes and their evidence',
       measured: `${seconds(evidence)}: adds ${(100 * share).toFixed(0)}% to the wait`,
-      target: targets?.evidence ? `at most ${100 * targets.evidence}%` : 'none set',
-      met: targets?.evidence ? share <= targets.evidence : undefined,
+      target: targets.evidence ? `at most ${100 * targets.evidence}%` : 'none set',
+      met: targets.evidence ? share <= targets.evidence : undefined,
     },
   ]
 }
