@@ -4,7 +4,7 @@ import type { Package } from '../project/workspaces/workspace.js'
 import { conditionsOf } from './conditions.js'
 import type { Subject } from './job.js'
 import { memoryOf } from './memory.js'
-import { LIFETIME_MS } from './passes.js'
+import { stillCounts } from './passes.js'
 import type { SuiteRun } from './types.js'
 
 const MAX_REMEMBERED = 5000
@@ -22,7 +22,8 @@ export interface PackagePasses {
 export async function packagePasses(subject: Subject, inputs: ReadonlyMap<Package, string>): Promise<PackagePasses> {
   const { store, now } = subject.job.context
   const memory = memoryOf<Pass[]>(store, 'packages', await conditionsOf(subject))
-  const current = (): Pass[] => (memory.recall() ?? []).filter(({ at }) => now() - at <= LIFETIME_MS)
+  const counts = await stillCounts(subject)
+  const current = (): Pass[] => (memory.recall() ?? []).filter(counts)
   const known = new Set(current().map((pass) => pass.inputs))
   return {
     has: (pkg) => known.has(inputs.get(pkg) as string),

@@ -1,4 +1,4 @@
-// The trees on which a suite has had a whole, green run in this clone. A failure is never remembered.
+// The trees on which a suite has had a whole, green run in this clone.
 
 import { join } from 'node:path'
 import { ignoredEntries } from '../git/ignored.js'
@@ -14,7 +14,7 @@ import type { SuiteRun } from './types.js'
 const MAX_PASSES = 200
 /** Only so many of the newest are compared with a new tree. */
 export const MAX_COMPARED = 12
-export const LIFETIME_MS = (LIFETIMES['passes']?.days ?? 0) * 86_400_000
+const LIFETIME_MS = (LIFETIMES['passes']?.days ?? 0) * 86_400_000
 const MAX_LOOKED_AT = 1000
 
 export interface Pass {
@@ -46,14 +46,29 @@ async function memoryFor(subject: Subject): Promise<Memory<Pass[]>> {
   return memoryOf(subject.job.context.store, 'passes', await conditionsOf(subject))
 }
 
+async function refutedAt(subject: Subject): Promise<Memory<number>> {
+  return memoryOf(subject.job.context.store, 'refuted', await conditionsOf(subject))
+}
+
+/** After a run that left nothing out has failed. Any earlier pass might let that tree through all the same. */
+export async function refutePasses(subject: Subject): Promise<void> {
+  const memory = await refutedAt(subject)
+  memory.keep(subject.job.context.now())
+}
+
+/** Gives the test of whether a pass of the suite, of a package or of a test file is recent enough to count. */
+export async function stillCounts(subject: Subject): Promise<(pass: { at: number }) => boolean> {
+  const refuted = (await refutedAt(subject)).recall() ?? 0
+  return ({ at }) => at > refuted && subject.job.context.now() - at <= LIFETIME_MS
+}
+
 /** Those that count today, newest first. */
 export async function passesOf(subject: Subject): Promise<Pass[]> {
   const { job } = subject
-  const stored = (await memoryFor(subject)).recall() ?? []
+  const stored = ((await memoryFor(subject)).recall() ?? []).filter(await stillCounts(subject))
   const ignoredNow = stored.some(({ among }) => among) && ignoredFilesDigest(job)
   return stored.filter(
-    ({ at, onlyFor = job.ref.ref, among = ignoredNow }) =>
-      job.context.now() - at <= LIFETIME_MS && onlyFor === job.ref.ref && among === ignoredNow,
+    ({ onlyFor = job.ref.ref, among = ignoredNow }) => onlyFor === job.ref.ref && among === ignoredNow,
   )
 }
 
@@ -62,7 +77,8 @@ export async function hasPassed(subject: Subject): Promise<boolean> {
 }
 
 /** False when the state folder can't be written. */
-export async function keepPass(subject: Subject, { unread, strays, startedGit, inPlace }: SuiteRun): Promise<boolean> {
+export async function keepPass(subject: Subject, run: SuiteRun): Promise<boolean> {
+  const { unread, strays, listsRoot, startedGit, inPlace } = run
   const { job, files } = subject
   const memory = await memoryFor(subject)
   const onlyFor = startedGit ? job.ref.ref : undefined
@@ -70,7 +86,7 @@ export async function keepPass(subject: Subject, { unread, strays, startedGit, i
     tree: files.tree,
     at: job.context.now(),
     unread,
-    strays,
+    strays: listsRoot ? undefined : strays,
     onlyFor,
     among: inPlace && ignoredFilesDigest(job),
   }

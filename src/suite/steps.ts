@@ -99,6 +99,7 @@ export async function runSteps(checkout: Checkout, steps: readonly Step[], optio
     ...tally,
     tests: runs.every(isListed) ? tally.tests : undefined,
     testFiles: { ran: filesThat('ran'), leftOut: filesThat('leftOut') },
+    listsRoot: runs.some((run) => run.listsRoot),
     needsWholeRun: runs.some(({ needsWholeRun }) => needsWholeRun),
     hasUnnamedFailure: unexplained !== undefined,
     greenPackages: runs.flatMap((run) => (run.end === 0 && isOfPackage(run.step) ? run.step.folder : [])),

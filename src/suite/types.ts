@@ -30,6 +30,8 @@ export interface Ended {
 export interface Selected {
   /** How many test files ran, and how many were left out as unaffected. */
   testFiles?: { ran: number; leftOut: number }
+  /** A test was seen to list the root folder, and so knows of every file there. */
+  listsRoot?: boolean
   /** The run shows that nothing should have been left out, so it decides nothing. */
   needsWholeRun?: boolean
 }
@@ -72,6 +74,8 @@ export type FailedTest = 'new' | { oldIn: string } | undefined
 export interface Replayable {
   file: string
   test?: string
+  /** The old lines that were changed. */
+  before?: readonly string[]
   /** What the replay puts back to its old version, and which old test files it then runs (none: the whole suite). */
   replay: { restore: string[]; run: string[] }
   failedTest?: (failure: Failure) => FailedTest

@@ -122,6 +122,20 @@ test('--all runs what passed before', () => {
   expect([[], [], ['--all']].map((flags) => (work.guard(['test', ...flags]), runs()))).toEqual([1, 1, 2])
 })
 
+test('no earlier pass lets through what --all has seen fail', () => {
+  const { box, work, remote } = withSuite('test ! -e "$HOME/broken"')
+  work.write({ 'app.js': '' })
+  expect(work.guard(['test']).status).toBe(0)
+  box.write({ 'home/broken': '' })
+  expect(work.guard(['test', '--all']).status).toBe(2)
+  const tip = work.commit('Add')
+  work.push()
+  expect(remote.tip('main')).not.toBe(tip)
+  box.write({ 'home/broken': null })
+  work.push()
+  expect(remote.tip('main')).toBe(tip)
+})
+
 test.each([
   ['after an edit to prose', 'true', { 'CHANGES.md': 'Two\n' }, 'lands', 1],
   ['without a stray file', 'true', { 'scratch.js': null }, 'lands', 1],

@@ -1,10 +1,12 @@
-import { delimiter, dirname } from 'node:path'
+import { symlinkSync } from 'node:fs'
+import { delimiter, dirname, join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import {
   type Dialect,
   expectEveryFaultCaught,
   flips,
   runningAll,
+  selectingProject,
   summaryOfEdit,
   testFile,
 } from '../suite/support/hazards.js'
@@ -35,6 +37,11 @@ function vitest(major: number, flags = ''): Dialect {
         files: { 'posts/a.md': '' },
         value: "Object.keys(import.meta.glob('../posts/*.md')).length === 1 && 'good'",
         fault: { 'posts/b.md': '' },
+      },
+      'listing through a spy': {
+        files: { 'notes/a.md': '' },
+        value: "((await import('vitest')).vi.spyOn(fs, 'readdirSync'), fs.readdirSync('notes').length === 1 && 'good')",
+        fault: { 'notes/b.md': '' },
       },
       'file that a plugin reads': runningAll(
         flips('src/inlined.js', 'good', "(await import('../src/virtual.js')).default", {
@@ -90,6 +97,22 @@ it.each([
 ])('leaves files out under %s, and its tests see nothing of that', (_name, given) => {
   const dialect = given()
   expect(summaryOfEdit(dialect, { 'c.test.js': testFile(dialect, 'c', SEES_NOTHING) })).toMatch(/^1 of 3 test files/)
+})
+
+it("blocks a type that breaks a file which is in ts-jest's cache", () => {
+  const programs = fromNpm('ts-jest', ['jest@29', 'ts-jest@29', 'typescript@5.6'])
+  const link: Dialect['link'] = (work) => symlinkSync(dirname(programs), join(work.path, '../node_modules'))
+  const { after } = selectingProject(
+    { command: 'jest', header: '', isModule: false, link },
+    {
+      'jest.config.js': "module.exports = { preset: 'ts-jest' }",
+      'tsconfig.json': '{ "compilerOptions": { "lib": ["es5"], "types": [], "esModuleInterop": true } }',
+      'greet.test.ts': "it('greets', () => { const user: User = { name: 'Ann' } })",
+    },
+  )
+  const types = (field: string) => ({ 'globals.d.ts': `declare var it: any\ninterface User { ${field}: string }` })
+  expect(after(types('name')).outcome).toBe('passed')
+  expect(after(types('fullName')).outcome).toBe('blocked')
 })
 
 describe('runs every file', () => {

@@ -22,6 +22,7 @@ const NODE: Dialect = {
       '"good"',
       "(await import('../data/tax.json', { with: { type: 'json' } })).default",
     ),
+    'file of variables': flips('data/shop', 'SHOP=good', "(process.loadEnvFile('data/shop'), process.env.SHOP)"),
   },
 }
 const edit = (round: number) => ({ 'a.cjs': `module.exports = 'good' // ${round}` })
@@ -61,6 +62,27 @@ it('replays an old helper only for the test files that use it, and remembers not
   expect(replays(work)).toMatchObject([{ outcome: 'fails', test: 'c' }])
   expect(work.must('sh', ['-c', 'ls "$TMPDIR"/shop-*/b']).split('\n')).toHaveLength(1)
   expect(after(helper('one')).outcome).toBe('blocked')
+})
+
+it('runs a test that takes the version from npm when the version changes', () => {
+  const version = testFile(NODE, 'c', "process.env.npm_package_version === '1.0.0' && 'good'")
+  const { work, after } = selectingProject(NODE, { ...twoFiles(NODE), 'c.test.js': version })
+  expect(after(edit(1)).outcome).toBe('passed')
+  expect(after({ 'package.json': work.read('package.json').replace('1.0.0', '1.1.0') }).outcome).toBe('blocked')
+})
+
+it("does not show in a test's count of calls", () => {
+  const counts =
+    "((spy) => (fs.existsSync('b.cjs'), spy.mock.callCount() === 0 && 'good'))(require('node:test').mock.method(require('path'), 'resolve'))"
+  expect(summaryOfEdit(NODE, { 'c.test.js': testFile(NODE, 'c', counts) })).toMatch(/^1 of 3 test files/)
+})
+
+it('runs again without an uncommitted file that a test saw in the root folder', () => {
+  const lists = testFile(NODE, 'c', "fs.readdirSync('.').some((name) => /^licen[cs]e/i.test(name)) && 'good'")
+  const { work, after } = selectingProject(NODE, { ...twoFiles(NODE), 'c.test.js': lists })
+  work.write({ 'LICENSE.md': 'MIT', ...edit(1) })
+  expect(work.guard(['test']).status).toBe(0)
+  expect(after({ 'LICENSE.md': null }).outcome).toBe('blocked')
 })
 
 it('does not trust a commit that was published without a run, nor one that failed', () => {

@@ -29,6 +29,20 @@ it('runs only the changed file with vitest, also under an agent, and not one tha
   ).toEqual(['not-run', 'passes'])
 })
 
+it('checks types in the replay of an assertion on a type', () => {
+  const typed = (type: string) => ({
+    'id.ts': `export const id = 1 as ${type}\n`,
+    'id.test.ts': `import { expectTypeOf, it } from 'vitest'\nimport { id } from './id'\nit('is typed', () => {\n  expectTypeOf(id).toEqualTypeOf<${type}>()\n})\n`,
+  })
+  // Stands in for the type checker: the test has to name the type that the code has.
+  const checker = 'grep -q "<$(sed "s/.* //" id.ts)>" id.test.ts'
+  const files = { 'package.json': manifest('sh tsc --noEmit && vitest run'), tsc: checker, ...typed('number') }
+  const { work } = project(files, { hooks: false })
+  linkRunner(work, 'vitest')
+  work.commit('Widen', typed('unknown'))
+  expect(replays(work)).toMatchObject([{ outcome: 'not-run' }])
+})
+
 it("uses a package's own script when the root only hands on to it", () => {
   const root = manifest('npm test --workspaces', { workspaces: ['packages/*'] })
   const inner = Object.entries({ 'package.json': manifest('node --test'), ...cartFiles(NODE) })

@@ -1,9 +1,10 @@
 // Runs as much of a suite as the push has to wait for, and remembers a pass.
 
+import { verdictOf } from '../../core/report.js'
 import { fingerprint } from '../../state/store.js'
 import { conditionsOf } from '../../suite/conditions.js'
 import { durationOf } from '../../suite/memory.js'
-import { keepPass } from '../../suite/passes.js'
+import { keepPass, refutePasses } from '../../suite/passes.js'
 import { sharedAnswer } from '../../suite/shared-answer.js'
 import { LONG_RUN_MS, longRunNote } from './answers.js'
 import { judgeSuite } from './judge-suite.js'
@@ -16,6 +17,7 @@ async function judgeAndRemember(tip: Tip): Promise<SuiteAnswer & { hasTimedOut: 
   const { run, ...answer } = ofPackages ?? (await judgeSuite(tip))
   const hasTimedOut = run?.end === 'timeout'
   if (run && !run.isBeforeTests) durationOf(tip.job.context.store, tip.suite).keep(run.ms)
+  if (tip.job.context.isFresh && verdictOf(answer.findings) === 'block') await refutePasses(tip)
   const isKept = run && answer.isWholePass && (await keepPass(tip, run))
   const notes = isKept && run.ms >= LONG_RUN_MS ? [longRunNote(run.ms)] : []
   return { ...answer, findings: [...answer.findings, ...notes], hasTimedOut }

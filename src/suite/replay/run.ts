@@ -14,6 +14,8 @@ import { notRun, outcomesOf } from './outcomes.js'
 
 const OUT_OF_REACH = 'the test command does not run it'
 const INTERPRETER = /^(?:node|tsx|ts-node|python[\d.]*|ruby)$/
+/** Only a type checker can fail on these, and a run of some files does without it. */
+const ASSERTS_TYPE = /\b(?:expectTypeOf|expectType|assertType)\b|\bExpect<|@ts-expect-error/
 /** A syntax error in every language. */
 const UNREADABLE = ') ] } push-guard checks whether the suite reads this file\n'
 
@@ -91,7 +93,9 @@ async function replayWhole(
 export async function replayOn(stage: Stage, changes: readonly Replayable[]): Promise<Replay[]> {
   const asked = new Set(changes.flatMap(({ replay }) => replay.run))
   const files = [...asked].filter((file) => existsSync(join(stage.checkout.root, file)))
-  const isNarrow = changes.every(({ replay }) => replay.run.length > 0)
+  const isNarrow = changes.every(
+    ({ replay, before = [] }) => replay.run.length > 0 && !ASSERTS_TYPE.test(before.join()),
+  )
   const narrowed = isNarrow
     ? (narrowSteps(stage.steps, files) ?? narrowSteps(await stage.packages(), files))
     : undefined

@@ -9,7 +9,7 @@ import type { Tally } from '../../project/runners/types.js'
 import { conditionsOf } from '../conditions.js'
 import type { Subject } from '../job.js'
 import { memoryOf } from '../memory.js'
-import { LIFETIME_MS } from '../passes.js'
+import { stillCounts } from '../passes.js'
 import type { ReadySuite, Selection } from '../types.js'
 import { fromRoot, type Recording, recordingOf, usesIn } from './recording.js'
 import { isSelectable } from './selectable.js'
@@ -74,7 +74,7 @@ export function selectionFor(subject: Subject, leavesOut: boolean): Selection {
     const memory = memoryOf<Recording[]>(store, 'recordings', await conditionsOf(subject), step.folder, step.does)
     // A checkout with another tree's files in it says nothing of this tree.
     const keep = (recordings: Recording[]): boolean => !subject.restored && memory.keep(recordings)
-    const stored = (memory.recall() ?? []).filter(({ at }) => now() - at <= LIFETIME_MS)
+    const stored = (memory.recall() ?? []).filter(await stillCounts(subject))
     const { earlier, leaveOut } = bestOf(subject, root, leavesOut ? stored : [])
     const request: SelectionRequest = { root, leaveOut: leaveOut.map((file) => join(root, file)) }
     writeFileSync(join(folder, SELECTION_FILE), JSON.stringify(request))
@@ -101,7 +101,8 @@ export function selectionFor(subject: Subject, leavesOut: boolean): Selection {
       if (recording) keep([recording, ...stored.filter((old) => old.tree !== tree)].slice(0, MAX_RECORDINGS))
       const spared = leftOut.flatMap((file) => carried?.files[file]?.tests.map((test) => ({ ...test, file })) ?? [])
       const ran = new Set(run.tests?.map(({ file }) => file)).size
-      return { testFiles: { ran, leftOut: leftOut.length }, tests: run.tests && [...run.tests, ...spared] }
+      const listsRoot = recording?.paths.some(({ path }) => path === './')
+      return { testFiles: { ran, leftOut: leftOut.length }, listsRoot, tests: run.tests && [...run.tests, ...spared] }
     }
   }
 }

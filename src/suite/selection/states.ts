@@ -4,7 +4,6 @@ import { createHash } from 'node:crypto'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { namesIn, statsOf, unlessUnreadable } from '../../host/files.js'
-import { SCRIPT } from '../../project/runners/scripts.js'
 import { fingerprint } from '../../state/store.js'
 
 export const ABSENT = 'absent'
@@ -26,7 +25,7 @@ export function stateOf(root: string, path: string): State {
   if (!stats.isFile()) return { digest: path.endsWith('/') ? fingerprint(namesIn(full)) : 'no file' }
   const bytes = unlessUnreadable(() => readFileSync(full)) ?? Buffer.alloc(0)
   const digest = createHash('sha256').update(`${stats.mode} `).update(bytes).digest('base64url').slice(0, 22)
-  return { digest, usesUnseenFiles: SCRIPT.test(path) && USES_UNSEEN_FILES.test(bytes.toString()) }
+  return { digest, usesUnseenFiles: USES_UNSEEN_FILES.test(bytes.toString()) }
 }
 
 /** `since` is a file's time, as the clock of the file system lags behind the process's. */

@@ -1,6 +1,7 @@
 // Jest's command line, and the tools that wrap it, get their results from `runCLI`.
 
 import type { Report, ReportedTest } from '../types.js'
+import { onJestConfigs, type ProjectConfig } from './jest-configs.js'
 import { onRequire, withExport } from './loading.js'
 import { recordJest } from './recorder/jest.js'
 import { REQUEST } from './recorder/log.js'
@@ -37,7 +38,14 @@ function reportOf({ testResults, numTotalTestSuites }: Results): Report {
   return { tests: testResults.flatMap(testsOf), stoppedEarly: testResults.length < numTotalTestSuites }
 }
 
+/** ts-jest checks types as it compiles, and its cache does not notice every change to those that a file uses. */
+function withoutStaleTypes(config: ProjectConfig): ProjectConfig {
+  const checksTypes = config.transform.some(([, path]) => /[\\/]ts-jest[\\/]/.test(path))
+  return checksTypes ? Object.freeze({ ...config, cache: false }) : config
+}
+
 export function watchJest(): void {
+  onJestConfigs((read) => ({ ...read, configs: read.configs.map(withoutStaleTypes) }))
   if (REQUEST) quietly(recordJest)
   onRequire((exports, request) => {
     if (request !== '@jest/core') return undefined

@@ -1,6 +1,7 @@
 // Who has made the call that is being recorded.
 
-const PASSES_ON = /^node:(?:fs|net|child_process|internal\/(?:fs|util|child_process))\b|\/node_modules\/graceful-fs\//
+const PASSES_ON =
+  /^node:(?:fs|net|child_process|internal\/(?:fs|util|child_process))\b|\/node_modules\/(?:graceful-fs|@vitest\/spy)\//
 const PACKAGE = /.*\/node_modules\/((?:@[^/]+\/)?[^/]+)\//
 const OF_A_RUNNER =
   /^(?:vitest|vite-node|unrs-resolver|jest-(?:cli|config|haste-map|message-util|resolve|runner|runtime|snapshot|util|worker)|@(?:jest|vitest)\/.+)$/

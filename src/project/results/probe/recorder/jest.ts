@@ -1,30 +1,11 @@
 import { isAbsolute, join } from 'node:path'
+import { type Configs, onJestConfigs, type ProjectConfig } from '../jest-configs.js'
 import { onRequire, withExport } from '../loading.js'
 import { mainScript, quietly, versionIn } from '../report.js'
 import { log, withoutLeftOut } from './log.js'
 import { Recorder } from './recorder.js'
 import { watchProcess, watchScripts } from './watch.js'
 import { recordInWorkers, takeWorkerRole } from './workers.js'
-
-interface ProjectConfig {
-  globalSetup?: string
-  globalTeardown?: string
-  resolver?: string
-  runner: string
-  testRunner: string
-  testEnvironment: string
-  transform: [pattern: string, path: string][]
-}
-
-interface Configs {
-  configs: ProjectConfig[]
-  globalConfig: Pick<ProjectConfig, 'globalSetup' | 'globalTeardown'> & {
-    collectCoverage: boolean
-    coverageThreshold?: object
-    shard?: unknown
-    testSequencer: string
-  }
-}
 
 interface Sequencer {
   sort: (this: Sequencer, tests: { path: string }[]) => unknown
@@ -85,14 +66,9 @@ export function recordJest(): void {
     recordInWorkers('jest')
     return { ...read, globalConfig: Object.freeze({ ...read.globalConfig, collectCoverage: false }) }
   }
-  onRequire((exports, request) => {
-    if (request !== 'jest-config') return undefined
-    const { readConfigs } = exports as { readConfigs: (...args: unknown[]) => Promise<Configs> }
-    return withExport(exports, 'readConfigs', async (...args: unknown[]) => {
-      const read = await readConfigs(...args)
-      const changed = quietly(() => begin(read))
-      if (!changed) recorder.aside(() => log({ kind: 'doubt', what: 'its settings need every test file' }))
-      return changed ?? read
-    })
+  onJestConfigs((read) => {
+    const changed = quietly(() => begin(read))
+    if (!changed) recorder.aside(() => log({ kind: 'doubt', what: 'its settings need every test file' }))
+    return changed ?? read
   })
 }

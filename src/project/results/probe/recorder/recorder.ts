@@ -1,7 +1,7 @@
 // Decides whose a use is: one test file's, the whole run's, or only the runner's own business.
 
 import { existsSync, realpathSync } from 'node:fs'
-import { basename, dirname, join, resolve, sep } from 'node:path'
+import { basename, dirname, resolve, sep } from 'node:path'
 import { errorText, FOLDER, quietly } from '../report.js'
 import { callers } from './callers.js'
 import { log, REQUEST } from './log.js'
@@ -17,11 +17,12 @@ const STYLESHEET = /\.(?:p?css|s[ac]ss|less|styl)$/
 const BUNDLED_SETTINGS = /\.timestamp-\d+-\w+\.mjs$/
 // Tests may replace these, or count their calls.
 const [exists, realpath, cwd] = [existsSync, realpathSync.native, process.cwd.bind(process)]
+const [nameOf, folderOf, absolute] = [basename, dirname, resolve]
 
 /** Also for a path that does not exist. */
 function realPathOf(path: string): string {
   if (exists(path)) return realpath(path)
-  return dirname(path) === path ? path : join(realPathOf(dirname(path)), basename(path))
+  return folderOf(path) === path ? path : absolute(realPathOf(folderOf(path)), nameOf(path))
 }
 
 const isWithin = (folder: string, path: string): boolean => path === folder || path.startsWith(folder + sep)
@@ -54,12 +55,12 @@ export class Recorder {
   }
 
   madeFolder(path: string): void {
-    this.made.push({ test: this.currentTest(), folder: realPathOf(resolve(cwd(), path)) })
+    this.made.push({ test: this.currentTest(), folder: realPathOf(absolute(cwd(), path)) })
   }
 
   use(access: Access, given: string): void {
     const current = this.currentTest()
-    const path = resolve(cwd(), given)
+    const path = absolute(cwd(), given)
     const key = `${current} ${access} ${path}`
     if (this.seen.has(key) || isWithin(FOLDER, path) || BUNDLED_SETTINGS.test(path)) return
     const real = realPathOf(path)

@@ -18,6 +18,8 @@ const ACCESSES: Record<string, Access> = {
   opendir: 'list',
 }
 const THIS_MACHINE = [undefined, 'localhost', '127.0.0.1', '::1', '::', '0.0.0.0']
+// Tests may replace it, or count its calls.
+const isWholePath = isAbsolute
 
 type Method = (...args: unknown[]) => unknown
 
@@ -72,6 +74,7 @@ function watchFiles(recorder: Recorder): void {
     }
     watch(recorder, owner, ['cp', 'cpSync', 'glob', 'globSync'], () => recorder.doubt('it lists a whole tree'))
   }
+  watch(recorder, process, ['loadEnvFile'], ([given]) => recorder.use('read', pathIn(given) ?? '.env'))
   watchTemporaryFolders(recorder)
 }
 
@@ -125,7 +128,7 @@ export function watchScripts(recorder: Recorder): () => void {
   session.on('Debugger.scriptParsed', ({ params: { url } }) =>
     recorder.aside(() => {
       const named = url.startsWith('file:') ? fileURLToPath(url) : url
-      if (!isAbsolute(named)) return
+      if (!isWholePath(named)) return
       // Vite's queries, as in `?raw`, are part of a script's name.
       for (const path of new Set([named, named.replace(/\?.*/, '')])) recorder.use('load', path)
     }),
