@@ -78,7 +78,7 @@ function plant(work: Folder, { path, line, from, to }: Fault): void {
 
 const limited = (work: Folder, line: string): Ran => work.run('sh', ['-c', `ulimit -d ${LIMITS.kilobytes} && ${line}`])
 const push = (work: Folder): Ran => limited(work, 'git push origin HEAD')
-const saidOfTests = ({ output }: Ran): string => /[✓✗–] tests(?: \([^)]*\))?/.exec(output)?.[0] ?? ''
+const saidOfTests = ({ output }: Ran): string => /[✓✗!–] tests(?: \([^)]*\))?/.exec(output)?.[0] ?? ''
 
 function mustLand(work: Folder, path: string): void {
   work.commit('Comment', { [path]: `${work.read(path)}// A comment\n` })
@@ -93,7 +93,8 @@ function judge(work: Folder, fault: Fault): Outcome {
   plant(work, fault)
   const pushed = push(work)
   const hasLanded = pushed.status === 0
-  if (!hasLanded && !saidOfTests(pushed).startsWith('✗')) throw new Error(`Not stopped by tests:\n${pushed.output}`)
+  const hasFailed = saidOfTests(pushed).startsWith('✗') || pushed.output.includes('timed out after')
+  if (!hasLanded && !hasFailed) throw new Error(`Not stopped by tests:\n${pushed.output}`)
   const isGreen = (): boolean => limited(work, `timeout ${LIMITS.seconds} npm test`).status === 0
   const outcome = hasLanded ? (isGreen() ? 'unseen by the whole suite' : 'MISSED') : 'blocked'
   console.log(`  ${fault.path}:${fault.line} "${fault.from}" to "${fault.to}": ${outcome}; ${saidOfTests(pushed)}`)
