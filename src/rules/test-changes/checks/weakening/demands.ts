@@ -155,7 +155,9 @@ function checksTheSame(old: Demand, now: Demand): boolean {
   if (!isData(was.subject) && !keepsTrace(was, old.traceOf(was.subject), now.traceOf(is.subject))) return false
   if (!was.value || !is.value || (isData(was.value) && isData(is.value)) || isSpelledOut(was, is)) return true
   const [before, after] = [old.traceOf(was.value), now.traceOf(is.value)]
-  if (!EQUALITIES.some((one) => one === was.relation)) return isSameTrace(before, after)
+  // Where a row of a table stands first, the result stands second.
+  const isTurned = old.traceOf(was.subject) === UNKNOWN
+  if (isTurned || !EQUALITIES.some((one) => one === was.relation)) return isSameTrace(before, after)
   // Two exact values that both pass are equal, so only a matcher can make one of them say less.
   const matchersOf = (value: Trace): Trace[] =>
     stepsIn(value).filter(({ step }) => MATCHES_MORE.test(step.replace('()', '')))
