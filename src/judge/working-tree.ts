@@ -16,7 +16,7 @@ export function pushOfWorkingTree(repo: Repo, files: WorkingTree, all = false): 
   const uncommitted = commitUncommitted(repo, treeOf(repo, files), parentsOf(files))
   const push = rehearsedCommit(repo, { commit: uncommitted, branch: currentBranch(repo) })
   const sent = push.sent.map((ref) =>
-    all || ref.changes.length === 0 ? { ...ref, settings: { ...ref.settings, testScope: 'all' as const } } : ref,
+    all ? { ...ref, settings: { ...ref.settings, testScope: 'all' as const } } : ref,
   )
   return { ...push, sent, uncommitted }
 }

@@ -111,6 +111,16 @@ test('where the git folder takes no record, a pass still serves the push', () =>
   expect([remote.tip('main'), runs()]).toEqual([tip, 1])
 })
 
+test.each([
+  ['a package', { 'package.json': '{"workspaces":["a"],"scripts":{"test":"npm test --workspaces"}}' }],
+  ['a suite', settings({ suites: { a: { dir: 'a', run: 'false' } } })],
+])('%s that is red on the remote is red on a clean tree', (_, files) => {
+  const { work } = project({ ...files, 'a/package.json': '{"name":"a","scripts":{"test":"false"}}' })
+  expect(work.guard(['test']).status).toBe(2)
+  work.git('switch', '-qc', 'new')
+  expect(work.guard(['test']).status).toBe(2)
+})
+
 test('a huge untracked file gets a quick refusal that names it', () => {
   const { work } = withSuite('true')
   work.must('dd', ['if=/dev/null', 'of=dump.bin', 'bs=1048576', 'seek=600'])

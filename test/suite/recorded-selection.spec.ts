@@ -85,6 +85,12 @@ it('runs again without an uncommitted file that a test saw in the root folder', 
   expect(after({ 'LICENSE.md': null }).outcome).toBe('blocked')
 })
 
+it('records in a run of guard test on a clean tree', () => {
+  const { work, after } = selectingProject(NODE, twoFiles(NODE))
+  expect(work.guard(['test']).stdout).toContain('2 passed')
+  expect(after(edit(1)).summary).toMatch(/^1 of 2 test files/)
+})
+
 it('does not trust a commit that was published without a run, nor one that failed', () => {
   const { work, after } = selectingProject(NODE, twoFiles(NODE))
   after(edit(1))

@@ -12,6 +12,8 @@ import type { Part, SuiteAnswer, Tip } from './types.js'
 
 /** The inputs that the packages have on the destination branch. */
 async function inputsAtBase(tip: Tip, reach: Reach): Promise<Map<Package, string> | undefined> {
+  // On a clean tree `guard test` is asked about the destination's own files, so they excuse nothing.
+  if (tip.job.isUncommitted && tip.job.ref.changes.length === 0) return undefined
   const base = await baseOf(tip)
   const workspace = base && (await workspaceOf({ files: base.files, folder: base.suite.folder }, tip.suite.steps))
   return base && workspace && inputsIn(tip.job.repo, base.files.tree, workspace, reach)
