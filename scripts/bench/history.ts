@@ -137,7 +137,7 @@ function compared(
 
 function outcomes(pushes: readonly Ran[], theirs: readonly Ran[]): string {
   const stopped = pushes.filter(({ status }) => status !== 0)
-  const skipped = pushes.filter((push) => push.status === 0 && saidOfTests(push).includes('skipped'))
+  const skipped = pushes.filter((push) => saidOfTests(push).startsWith('–'))
   const forOtherRules = stopped.filter((push) => !saidOfTests(push).startsWith('✗'))
   // One run may stand in for several.
   const byHusky = [...new Set(theirs)].filter(({ status }) => status !== 0)
