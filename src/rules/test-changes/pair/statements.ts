@@ -157,8 +157,7 @@ function isCheck(statement: Node): boolean {
 }
 
 function isHarmlessForm(statement: Node, { isOld, now }: Pick<CodeMatcher, 'isOld' | 'now'>): boolean {
-  if (statement.type === 'test' || statement.type === 'define' || statement.type === 'module' || isAssertion(statement))
-    return true
+  if (hasType(statement, 'test', 'group', 'define', 'module') || isAssertion(statement)) return true
   if (statement.type === 'await') return isHarmlessForm(statement.kids[0] as Node, { isOld, now })
   const names = targetsOf(statement).map(rootOf)
   if (statement.type === 'declare' || statement.type === 'assign') {
@@ -181,11 +180,11 @@ function isHarmlessForm(statement: Node, { isOld, now }: Pick<CodeMatcher, 'isOl
 /** Why a statement that was put before old assertions can't be shown to be harmless; undefined when it can. */
 export function riskOfAdding(statement: Node, matcher: CodeMatcher): Kind | undefined {
   const isOld = (name: Node): boolean => matcher.isOld(name)
-  const isSubtest = statement.type === 'test'
+  const isSubtest = hasType(statement, 'test', 'group')
   const risk = riskOf(statement, isOld)
   // A new subtest may skip itself.
   if (risk && !(isSubtest && risk === 'skip added')) return risk
-  if (isSubtest && statement.kids[0]?.kids.some(({ text }) => text === 'only')) return 'only added'
+  if (isSubtest && contains(statement, ({ type, text }) => type === 'mute' && text === 'only')) return 'only added'
   return isHarmlessForm(statement, { isOld, now: matcher.now }) ? undefined : 'step added before an assertion'
 }
 
