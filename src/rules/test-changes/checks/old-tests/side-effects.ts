@@ -171,10 +171,10 @@ export function redefinitions(file: Outline, old: Outline | undefined, sharing: 
 }
 
 /** Whether a hook is a method of a type that is new in its file, as those of a new testify suite are. */
-export function isHookOfNewType({ type, kids: [body] }: Node, file: Outline, old?: Outline): boolean {
+function isHookOfNewType({ type, kids: [body] }: Node, file: Outline): boolean {
   const receiver = type === 'hook' && file.language.folderIsPackage ? body?.kids[0]?.kids[0] : undefined
   const isNewType = (name: Node): boolean =>
-    name.binding?.scope.parent === undefined && !!name.binding && !originOf(name) && !old?.names.has(name.text)
+    name.binding?.scope.parent === undefined && !!name.binding && !originOf(name)
   return !!receiver && contains(receiver, isNewType)
 }
 
