@@ -49,10 +49,18 @@ function approximately(one: Claim): Claim {
   return Number.isNaN(tolerance) ? one : { subject, relation: 'near', value, tolerance }
 }
 
+/** `mock.called` and `mock.call_count == 2` say what the mock's own assertions say. */
+function aboutCalls(one: Claim): Claim {
+  const [mock, field] = one.subject.type === 'member' ? one.subject.kids : []
+  if (mock && field?.text === 'called' && one.relation === 'truthy') return { subject: mock, relation: 'called' }
+  const isCount = field?.text === 'call_count' && one.relation === 'equal'
+  return mock && isCount ? { subject: mock, relation: 'calledTimes', value: one.value } : one
+}
+
 function claimsOf(node: Node): Claim[] | undefined {
   const [path, [first, second, ...more]] = [calleeOf(node), positional(node)]
   const named = node.kids.filter(({ type }) => type === 'pair').length
-  if (path === 'assert' && first) return claimsOfCondition(first, true, ofPredicate).map(approximately)
+  if (path === 'assert' && first) return claimsOfCondition(first, true, ofPredicate).map(approximately).map(aboutCalls)
   if (/^(?:raises|warns)$/.test(fromPytest(node) ?? '') && !second) {
     const message = keyword(node, 'match')
     const subject = make('expects', node, [], fromPytest(node))

@@ -8,9 +8,8 @@ import { implies } from '../../normalise/implication.js'
 import { respelled } from '../../normalise/spellings.js'
 import { isWritten } from '../../normalise/trees.js'
 import { type Assertion, type Checking, isData, spelling } from './assertions.js'
+import { pins } from './pinning.js'
 import { isSameTrace, MATCHES_MORE, namesIn, stepsIn, type Trace, UNKNOWN } from './traces.js'
-
-const PLAIN_TYPE = /^(?:str|bytes|list|dict|tuple)$/
 
 export interface Judging {
   idioms: Idioms
@@ -50,10 +49,9 @@ function keepsValue(old: Node, now: Node): boolean {
 
 const isSelfCompared = ({ subject, value }: Claim): boolean => !!value && print(subject) === print(value)
 
-/** Whether a plain type gives way to an exact value, or a spy's exact arguments only gain more. */
-function isSpelledOut({ relation, value: was }: Claim, { relation: next, subject, value: is }: Claim): boolean {
+/** Whether a spy's exact arguments only gain more. */
+function isSpelledOut({ relation, value: was }: Claim, { relation: next, value: is }: Claim): boolean {
   if (!was || !is) return false
-  if (relation === 'instance') return next === 'equal' && PLAIN_TYPE.test(pathOf(was)) && isData(is) && !isData(subject)
   const areExact = [was, is].every(({ kids }) => kids.slice(1).every(isData))
   return relation === 'calledWith' && next === relation && areExact && isAmong(literalsOf(was), literalsOf(is))
 }
@@ -205,8 +203,10 @@ export function isWeaker(old: Checking, now: Checking, judging: Judging): boolea
     judging,
     true,
   )
-  const unmet = withoutPartners(demandsOf(edited, judging, false), offers, (offer, demand) =>
+  const unmet = withoutPartners(demandsOf(edited, judging, false), [...offers], (offer, demand) =>
     meets(offer, demand, judging),
   )
-  return unmet.length > 0
+  const isPinned = (demand: Demand): boolean =>
+    offers.some((offer) => offer.claim && runsAsOften(offer, demand) && pins(offer, offer.claim, demand))
+  return judging.mayTradeExample ? !unmet.every(isPinned) : unmet.length > 0
 }
