@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest'
 import { unparsedLanguageOf } from '../../src/project/languages/common.js'
-import { languageOf, LANGUAGES, parseFile } from '../../src/project/languages/index.js'
+import { languageOf, LANGUAGES } from '../../src/project/languages/index.js'
+import { treeOf } from '../../src/project/languages/tree-of.js'
 import { anyName } from '../../src/project/languages/vocabulary.js'
 
 describe.each(LANGUAGES)('$name', (language) => {
@@ -9,8 +10,8 @@ describe.each(LANGUAGES)('$name', (language) => {
     async (end) => {
       expect(languageOf(`a/b${end}`)).toBe(language)
       expect(unparsedLanguageOf(`a/b${end}`)).toBeUndefined()
-      expect(await parseFile(`a/b${end}`, '\n')).toMatchObject({ type: 'block' })
-      expect(await parseFile(`a/b${end}`, ')(\n')).toBeUndefined()
+      expect(await treeOf(`a/b${end}`, '\n', 'tests')).toMatchObject({ type: 'block' })
+      expect(await treeOf(`a/b${end}`, ')(\n', 'tests')).toBeUndefined()
     },
   )
 
