@@ -66,7 +66,10 @@ function isInLoopOverResult(check: Node): boolean {
 function isShallow(check: Node, test: Node, file: TestFile): boolean {
   const steps = blockOf(test)?.kids ?? []
   const step = stepOf(check)
-  const isResult = ({ binding }: Node): boolean => !!binding?.declared.some((name) => isWithin(name, test))
+  const isResult = (part: Node): boolean =>
+    part.type === 'call'
+      ? contains(check, (other) => other.type === 'call' && calleeOf(other) === calleeOf(part))
+      : !!part.binding?.declared.some((name) => isWithin(name, test))
   const leaves = (one: Node): boolean => {
     const { condition } = branchOf(one) ?? {}
     const exits = checksIn(one).length === 0 && contains(one, ({ type }) => type === 'exit')
