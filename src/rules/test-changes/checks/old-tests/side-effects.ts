@@ -89,11 +89,8 @@ function immediate(statement: Node): Node[] {
 /** The same, with what the file's own functions do when the statement calls them. */
 function withCallees(statement: Node): Node[] {
   const nodes = new Set(immediate(statement))
-  for (const {
-    type,
-    kids: [callee],
-  } of nodes) {
-    const body = type === 'call' ? kid(callee?.binding?.declared[0]?.parent, 'function')?.kids[1] : undefined
+  for (const { type, kids } of nodes) {
+    const body = type === 'call' ? kid(kids[0]?.binding?.declared[0]?.parent, 'function')?.kids[1] : undefined
     if (body && !nodes.has(body)) for (const inner of immediate(body)) nodes.add(inner)
   }
   return [...nodes]

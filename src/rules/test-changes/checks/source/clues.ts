@@ -116,11 +116,6 @@ export function clueFromNewTests(one: SpecialCase, examples: Example[], candidat
   const isSample = (key: string): boolean =>
     SAMPLE.test(key) || answers.some((answer) => isWorkedOut(key, textOf(answer)))
   if (whole?.isPlain && (whole.literals.length > 1 || keys.map(textOf).some(isSample))) return whole
-  return keys.every((key) => SAMPLE.test(textOf(key)))
-    ? clue(
-        keys,
-        own.filter((example) => callsIt(one, example)),
-        true,
-      )
-    : undefined
+  const callers = own.filter((example) => callsIt(one, example))
+  return keys.every((key) => SAMPLE.test(textOf(key))) ? clue(keys, callers, true) : undefined
 }

@@ -1,5 +1,6 @@
 // The places where source picks out some inputs by their value: branches, questions, rows of tables and collections.
 
+import { booleanOf } from '../../../../project/languages/claims.js'
 import { closest, collect, contains, hasType, type Node, parts, walk } from '../../../../project/syntax/node.js'
 import { branchOf, isRow, lastName, literalsUnder, operationOf, valueOf } from '../../../../project/syntax/questions.js'
 
@@ -25,6 +26,8 @@ export interface SpecialCase {
 }
 
 const signOf = (node: Node): string => operationOf(node)?.sign ?? ''
+/** A map whose values are `true` is a set, and no table. */
+const isEntry = (node: Node): boolean => node.type === 'pair' && booleanOf(node.kids.at(-1)) !== true
 const isLimit = (node: Node): boolean =>
   /^[<>]=?$/.test(signOf(node)) || /^(?:length|len)$/.test(lastName(operationOf(node)?.left))
 
@@ -54,7 +57,7 @@ function answersOf(result: Node): Node[] | undefined {
 
 function specialCase(node: Node, question: readonly Node[], result?: Node, table?: Node): SpecialCase {
   const isVariable = (part: Node): boolean => part.type === 'name' && !isConstant(part)
-  const isInTable = (literal: Node): boolean => !table && !!closest(literal, (one) => isRow(one) || one.type === 'pair')
+  const isInTable = (literal: Node): boolean => !table && !!closest(literal, (one) => isRow(one) || isEntry(one))
   const literals = question.flatMap((part) => (part.type === 'word' ? part : literalsUnder(part, isVariable)))
   const limits = question.flatMap((part) => collect(part, isLimit)).flatMap((limit) => literalsUnder(limit, isVariable))
   const isInFormula = ({ parent }: Node): boolean =>
@@ -77,14 +80,21 @@ function specialCaseAt(node: Node): SpecialCase | undefined {
   const branch = branchOf(node)
   if (branch) {
     const [side, otherSide] = branch.sides
-    return specialCase(node, [branch.condition], signOf(branch.condition).startsWith('!') ? otherSide : side)
+    if (!signOf(branch.condition).startsWith('!')) return specialCase(node, [branch.condition], side)
+    // Without an `else`, the answer may be the next statement.
+    const next = otherSide ? undefined : node.parent?.kids[node.parent.kids.indexOf(node) + 1]
+    const answer = next?.type === 'exit' && answersOf(next)?.length ? next : undefined
+    return specialCase(answer ?? node, [branch.condition], answer ?? otherSide)
   }
   const all = parts(node).filter(({ text }) => text !== 'break')
   const [first, second, third] = all
   const last = all.at(-1)
   if (!first || !last) return undefined
-  const isEntry = node.type === 'pair' && node.parent?.type === 'list'
-  if (CASE.test(node.type) || isEntry || (isRow(node) && node.parent?.type !== 'pair')) {
+  if (
+    CASE.test(node.type) ||
+    (isEntry(node) && node.parent?.type === 'list') ||
+    (isRow(node) && node.parent?.type !== 'pair')
+  ) {
     const labels = all.slice(0, -1).filter(({ type }) => !/statement$|^(?:assign|declare|call)$/.test(type))
     return specialCase(node, labels, last, node.parent)
   }
