@@ -12,7 +12,7 @@ import { withRowsWrittenOut } from './rows.js'
 import type { Source } from './source.js'
 import { respelled, withKeysSorted, withOldNames } from './spellings.js'
 import { CLASS, isSameTree, rebound, rewrite } from './trees.js'
-import { withoutUnread } from './unused.js'
+import { withoutDeletedTypes, withoutUnread } from './unused.js'
 
 const COMMAND_FILES = ['package.json', 'Makefile', 'tox.ini', 'noxfile.py']
 
@@ -78,6 +78,7 @@ export class PlainFiles extends ParsedFiles {
   writeOut(side: Side, file: Outline, tests: readonly Test[], old?: Outline): Outline {
     const { idioms, source } = this
     const steps: ((root: Node) => Node)[] = [
+      (root) => (side === 'before' ? withoutDeletedTypes(root, file, source) : root),
       (root) => (tests.length > 0 ? withRowsWrittenOut(root, side, idioms) : root),
       (root) =>
         withKeysSorted(side === 'after' ? withOldNames(root, old?.root, source.oldNames) : root, source.oldNames),

@@ -1,8 +1,10 @@
 // Code that a test can lose without proving less.
 
 import { namesOf } from '../../../project/languages/index.js'
-import { calleeOf, closest, contains, type Node } from '../../../project/syntax/node.js'
+import { calleeOf, closest, contains, make, type Node } from '../../../project/syntax/node.js'
 import { testAround } from '../../../project/syntax/questions.js'
+import type { Outline } from '../read/outline.js'
+import type { Source } from './source.js'
 import { CLASS, rewrite } from './trees.js'
 
 const IDLE_CALLS = namesOf('idleCalls')
@@ -41,4 +43,18 @@ export function withoutUnread(root: Node): Node {
     if (!isUnread(pattern) || value.type === 'function' || isUsedByCaller) return copy
     return doesSomething(value) ? value : undefined
   })
+}
+
+/** The old side of a test of types, without the lines about a type that is gone: they would no longer compile. */
+export function withoutDeletedTypes(root: Node, { path, text, language }: Outline, source: Source): Node {
+  if (!language.isNeverRun?.(path)) return root
+  const isAboutDeleted = ({ start, end }: Node): boolean => {
+    const type = /^expect<([\w$]+)>\(\)/.exec(text.slice(start, end))?.[1]
+    return !!type && source.deletes(type)
+  }
+  return make(
+    'block',
+    root,
+    root.kids.filter((statement) => !isAboutDeleted(statement)),
+  )
 }
