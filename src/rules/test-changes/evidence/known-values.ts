@@ -56,9 +56,6 @@ export async function confirmSuspicions(trial: Trial): Promise<Evidence> {
     else if (confirmed === undefined && isPlain) holds.push(change)
   }
   const left = suspicions.length - MAX_TRIED
-  return {
-    holds,
-    notes:
-      left > 0 ? [`could not check by running ${count(left, 'more value')} that the source shares with old tests`] : [],
-  }
+  const note = `could not check by running ${count(left, 'more value')} that the source shares with old tests`
+  return { holds, notes: left > 0 ? [note] : [] }
 }

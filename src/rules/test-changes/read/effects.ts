@@ -135,12 +135,8 @@ export function riskOf(statement: Node, isOld: (name: Node) => boolean, seen = n
     if (node.type === 'exit' && !inFunction && !(inLoop && /^(?:break|continue)$/.test(node.text)))
       return 'early return added'
     if (isMock(node) && (!/\.mock[A-Z]/.test(calleeOf(node)) || isOld(rootOf(node)))) return 'mock added'
-    if (
-      targetsOf(node)
-        .map(rootOf)
-        .some((name) => name.type === 'name' && isOld(name))
-    )
-      return 'value reassigned'
+    const written = targetsOf(node).map(rootOf)
+    if (written.some((name) => name.type === 'name' && isOld(name))) return 'value reassigned'
     if (!mayFail && mutates(node, isOld)) return 'state changed before an assertion'
     const helper = node.type === 'name' && !node.binds && !isOld(node) ? node.binding?.declared[0]?.parent : undefined
     const body = helper?.kids.find(({ type }) => type === 'function')
@@ -149,13 +145,9 @@ export function riskOf(statement: Node, isOld: (name: Node) => boolean, seen = n
     const expectsError = /^(?!.*not).*(?:throw|raise|reject)/i.test(
       calleeOf(node.type === 'with' ? node.kids[0] : node),
     )
+    const isLoop = /^(?:loop|for|while)/.test(node.type)
     for (const child of node.kids) {
-      const found = visit(
-        child,
-        inFunction || node.type === 'function',
-        inLoop || /^(?:loop|for|while)/.test(node.type),
-        mayFail || expectsError,
-      )
+      const found = visit(child, inFunction || node.type === 'function', inLoop || isLoop, mayFail || expectsError)
       if (found) return found
     }
     return undefined

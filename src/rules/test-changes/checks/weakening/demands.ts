@@ -18,8 +18,7 @@ export interface Judging {
 }
 
 function isAmong(some: readonly string[], all: readonly string[]): boolean {
-  const left = [...all]
-  return some.every((one) => left.includes(one) && left.splice(left.indexOf(one), 1))
+  return withoutPartners(some, [...all], (a, b) => a === b).length === 0
 }
 
 const literalsOf = (node: Node): string[] =>
@@ -28,11 +27,8 @@ const matchersIn = (node: Node): number => collect(node, ({ text }) => MATCHES_M
 
 /** The code without its values. */
 function shapeOf(node: Node): string {
-  return isData(node)
-    ? 'data'
-    : node.kids.length === 0
-      ? spelling(node)
-      : `${node.type}(${node.kids.map(shapeOf).join()})`
+  if (isData(node)) return 'data'
+  return node.kids.length === 0 ? spelling(node) : `${node.type}(${node.kids.map(shapeOf).join()})`
 }
 
 /** Whether what is checked still comes straight from the code. A list of what is allowed may only shrink. */
