@@ -13,6 +13,7 @@ import {
   leaf,
   type Node,
   print,
+  rootOf,
   withKids,
 } from '../../../../project/syntax/node.js'
 import {
@@ -96,6 +97,10 @@ function mayLeave(node: Node): boolean {
 
 const isCall = ({ type }: Node): boolean => type === 'call'
 
+/** The ways in which this use of a table takes rows out of it. */
+const dropsAt = ({ parent }: Node): string[] =>
+  [lastName(parent), parent?.parent?.text ?? ''].filter((how) => DROPS_ROWS.test(how))
+
 /** What the parent of a node demands before the node runs, or does to its failure. */
 function conditionsOn(node: Node, parent: Node): string[] {
   const branch = branchOf(parent)
@@ -111,9 +116,9 @@ function conditionsOn(node: Node, parent: Node): string[] {
   if (parent.type === 'loop') {
     // A filter, a slice or a bound may leave fewer rounds.
     const steps = collect(parent.kids[1] ?? parent, (one) => one.type === 'call' || isLiteral(one))
-    const drops =
-      parent.kids[1]?.binding?.mentions.map((use) => lastName(use.parent)).filter((name) => DROPS_ROWS.test(name)) ?? []
-    return listOf(parent.kids[1]) ? drops : [`for ${steps.map(({ type, text }) => type + text).join()}`]
+    const table = rootOf(parent.kids[1] ?? parent)
+    const drops = listOf(table) ? (table.binding?.mentions.flatMap(dropsAt) ?? []) : []
+    return listOf(parent.kids[1]) ? drops : [...drops, `for ${steps.map(({ type, text }) => type + text).join()}`]
   }
   if (node.type === 'function' && hasType(parent, 'define', 'declare')) return ['never called']
   if (handlersOf(parent).length > 0) return ['caught']
