@@ -30,14 +30,14 @@ function isWithinBound(old: Claim, now: Claim): boolean {
   return was.at === is.at ? is.isOpen || !was.isOpen : end === 'least' ? is.at > was.at : is.at < was.at
 }
 
-function hasAllFields(old: Node | undefined, now: Node | undefined, same: Same): boolean {
-  const isPlain = (node: Node | undefined): node is Node =>
-    node?.text === 'object' &&
-    new Set(node.kids.map(({ type, kids }) => type === 'pair' && kids[0]?.type === 'word' && kids[0].text)).add(false)
-      .size ===
-      node.kids.length + 1
-  return isPlain(old) && isPlain(now) && old.kids.every((pair) => now.kids.some((other) => same(pair, other)))
+/** With a spread or a repeated key, a later field may override an earlier one. */
+function isPlainObject(node: Node | undefined): node is Node {
+  const keys = node?.kids.flatMap(({ type, kids: [key] }) => (type === 'pair' && key?.type === 'word' ? key.text : []))
+  return node?.text === 'object' && new Set(keys).size === node.kids.length
 }
+
+const hasAllFields = (old: Node | undefined, now: Node | undefined, same: Same): boolean =>
+  isPlainObject(old) && isPlainObject(now) && old.kids.every((pair) => now.kids.some((other) => same(pair, other)))
 
 /** The subjects are taken to be the same. */
 export function implies(now: Claim, old: Claim, same: Same): boolean {
