@@ -1,6 +1,14 @@
 // Whether whatever passes a new assertion would have passed the old one.
 
-import { booleanOf, type Claim, EQUALITIES, isLiteral, isNull, numberOf } from '../../../project/languages/claims.js'
+import {
+  booleanOf,
+  type Claim,
+  EQUALITIES,
+  isLiteral,
+  isNull,
+  numberOf,
+  pairsOf,
+} from '../../../project/languages/claims.js'
 import { hasType, type Node, pathOf, print } from '../../../project/syntax/node.js'
 
 type Same = (old: Node, now: Node) => boolean
@@ -32,8 +40,7 @@ function isWithinBound(old: Claim, now: Claim): boolean {
 
 /** With a spread or a repeated key, a later field may override an earlier one. */
 function isPlainObject(node: Node | undefined): node is Node {
-  const keys = node?.kids.flatMap(({ type, kids: [key] }) => (type === 'pair' && key?.type === 'word' ? key.text : []))
-  return node?.text === 'object' && new Set(keys).size === node.kids.length
+  return node?.text === 'object' && pairsOf(node).filter(([key]) => key.type === 'word').length === node.kids.length
 }
 
 const hasAllFields = (old: Node | undefined, now: Node | undefined, same: Same): boolean =>

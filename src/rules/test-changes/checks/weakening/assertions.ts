@@ -97,9 +97,11 @@ function mayLeave(node: Node): boolean {
 
 const isCall = ({ type }: Node): boolean => type === 'call'
 
-/** The ways in which this use of a table takes rows out of it. */
-const dropsAt = ({ parent }: Node): string[] =>
-  [lastName(parent), parent?.parent?.text ?? ''].filter((how) => DROPS_ROWS.test(how))
+/** How this use of a table takes rows out of it, as `cases.pop()` and `del cases[key]` do. */
+function dropsAt({ parent }: Node): string[] {
+  const how = parent?.parent?.text === 'delete' ? 'delete' : lastName(parent)
+  return DROPS_ROWS.test(how) ? [how] : []
+}
 
 /** What the parent of a node demands before the node runs, or does to its failure. */
 function conditionsOn(node: Node, parent: Node): string[] {
