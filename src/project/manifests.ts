@@ -7,6 +7,8 @@ export type Manifest = Record<string, unknown>
 export type Scripts = Readonly<Record<string, string>>
 
 export const INSTALL_SCRIPTS = ['preinstall', 'install', 'postinstall', 'prepare']
+/** In a package manager's settings. */
+export const SCRIPTS_ARE_OFF = /^\s*(?:ignore-scripts|ignoreScripts)\s*[=:]\s*["']?true/m
 
 export function manifestPath(folder: string): string {
   return posix.join(folder, 'package.json')

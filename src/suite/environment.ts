@@ -1,14 +1,15 @@
 // The variables of a suite: the pusher's own, without those that only tell how the push was started.
 
-import { existsSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { delimiter, isAbsolute, join, relative } from 'node:path'
 import { AGENTS } from '../agents/index.js'
 import type { Environment } from '../core/context.js'
 import { oneOf, wordsIn } from '../core/patterns.js'
 import { REPOSITORY_VARIABLES } from '../git/environment.js'
 import { AGENT_MARKERS } from '../host/agent.js'
-import { isInside, realPath } from '../host/files.js'
+import { isInside, realPath, unlessUnreadable } from '../host/files.js'
 import { homeFolder } from '../host/user-folders.js'
+import { SCRIPTS_ARE_OFF } from '../project/manifests.js'
 import { RUNNERS } from '../project/runners/index.js'
 import { withoutSelection } from '../project/runners/variables.js'
 import { workingTreesOf } from './checkout/location.js'
@@ -57,6 +58,15 @@ function ownPath({ PATH = '', GIT_EXEC_PATH }: Environment, workingTrees: readon
   return [...new Set(PATH.split(delimiter).filter((folder) => !isAdded(folder)))].join(delimiter)
 }
 
+/** npm and npx repeat this setting of an .npmrc as a variable, which a plain push does not have. The file itself still holds. */
+function repeatsScriptsOff(env: Environment): boolean {
+  const { npm_config_ignore_scripts: isOff, npm_config_local_prefix: project, npm_config_userconfig: ofUser } = env
+  if (isOff !== 'true' || !project || !ofUser) return false
+  const texts = [join(project, '.npmrc'), ofUser].map((path) => unlessUnreadable(() => readFileSync(path, 'utf8')))
+  const deciding = texts.find((text) => text?.includes('ignore-scripts'))
+  return SCRIPTS_ARE_OFF.test(deciding ?? '')
+}
+
 function pushersVariables({ repo, context: { env } }: SuiteJob): Environment {
   const isDropped = namedIn(
     OF_A_TERMINAL,
@@ -73,6 +83,7 @@ function pushersVariables({ repo, context: { env } }: SuiteJob): Environment {
   ])
   const all: Environment = Object.fromEntries(entries)
   const kept = Object.fromEntries(Object.entries(all).filter(([name]) => !isDropped.test(name)))
+  if (repeatsScriptsOff(all)) delete kept['npm_config_ignore_scripts']
   const NODE_OPTIONS = all['NODE_OPTIONS']?.replace(YARN_LOADER, '').trim() || undefined
   return withoutSelection({ ...kept, NODE_OPTIONS, PATH: ownPath(all, workingTreesOf(repo)), CI: 'true' })
 }

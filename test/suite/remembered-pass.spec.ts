@@ -63,6 +63,23 @@ it('keeps a pass for another terminal, an agent, npx and the push', () => {
   expect(runs()).toHaveLength(1)
 })
 
+it.each(['work', 'home'])('keeps a pass of npx for the push, where an .npmrc in %s turns scripts off', (folder) => {
+  const { box, work, remote, runs } = shellSuite('true', { 'package.json': '{}' }, { hooks: true })
+  box.write({ [`${folder}/.npmrc`]: 'ignore-scripts = true\r\n', 'work/a': '' })
+  work.must('npx', ['--offline', 'guard', 'test'])
+  const tip = work.commit('Add')
+  work.push()
+  expect([remote.tip('main'), runs().length]).toEqual([tip, 1])
+})
+
+it('keeps scripts off for a person whose variable overrules the project', () => {
+  const files = { 'package.json': '{}', '.npmrc': 'ignore-scripts=false\n' }
+  const { box, work } = shellSuite('env > "$HOME/env"', files, { hooks: true })
+  box.write({ 'home/.npmrc': 'ignore-scripts=true\n' })
+  work.must('npx', ['--offline', 'guard', 'test'], { env: { npm_config_ignore_scripts: 'true' } })
+  expect(box.read('home/env')).toContain('npm_config_ignore_scripts=true')
+})
+
 it('blocks a breaking bump of a dependency that is not installed yet', () => {
   const library = (version: number) => ({
     [`v${version}/package.json`]: JSON.stringify({ name: 'rate', version: `${version}.0.0` }),

@@ -3,7 +3,15 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join, posix } from 'node:path'
 import { shellWord } from '../../../core/text.js'
-import { INSTALL_SCRIPTS, type Manifest, manifestPath, objectOf, readManifests, scriptsOf } from '../../manifests.js'
+import {
+  INSTALL_SCRIPTS,
+  type Manifest,
+  manifestPath,
+  objectOf,
+  readManifests,
+  SCRIPTS_ARE_OFF,
+  scriptsOf,
+} from '../../manifests.js'
 import { CommandReader } from '../../test-command/reader.js'
 import { type SimpleCommand, simpleCommands } from '../../test-command/simple-commands.js'
 import type { SuiteCommand } from '../../test-command/types.js'
@@ -13,7 +21,6 @@ import { inOrderOfNeed } from './scripts.js'
 
 /** These only set up a clone's hooks, or decide whether to. */
 const MAKES_NOTHING = /^(?:husky|(?:push-)?guard|simple-git-hooks|lefthook|only-allow|is-ci|exit|true|test|cd|\[|:)$/
-const SCRIPTS_ARE_OFF = /^\s*(?:ignore-scripts|ignoreScripts)\s*[=:]\s*["']?true/m
 
 function makesSomething({ isSyntax, words }: SimpleCommand): boolean {
   return !isSyntax && !MAKES_NOTHING.test(words[0] ?? '')
